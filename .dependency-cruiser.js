@@ -1,0 +1,41 @@
+// Each folder of src/ imports only from folders in earlier layers.
+const LAYERS = [["core"], ["cluster"], ["nodepools", "flux", "openshift", "cce"], ["impact", "adopt"], ["cli"]];
+const PLATFORM = "^src/nodepools/(eks|aks|rosa|cce)/";
+
+const directions = LAYERS.flatMap((layer, index) =>
+  layer.map((folder) => ({
+    name: `${folder}-imports-downward`,
+    severity: "error",
+    from: { path: `^src/${folder}/` },
+    to: { path: "^src/", pathNot: `^src/(${[folder, "generated", ...LAYERS.slice(0, index).flat()].join("|")})/` },
+  })),
+);
+
+module.exports = {
+  forbidden: [
+    ...directions,
+    {
+      name: "platforms-are-apart",
+      severity: "error",
+      from: { path: PLATFORM },
+      to: { path: PLATFORM, pathNot: "^src/nodepools/$1/" },
+    },
+    {
+      name: "bindings-load-lazily",
+      severity: "error",
+      from: { path: "^src/" },
+      to: { path: "node_modules/@cdktf/provider-", dependencyTypesNot: ["type-only"] },
+    },
+    {
+      name: "no-cycles-at-run-time",
+      severity: "error",
+      from: {},
+      to: { circular: true, viaOnly: { dependencyTypesNot: ["type-only", "pre-compilation-only"] } },
+    },
+  ],
+  options: {
+    doNotFollow: { path: "node_modules" },
+    tsPreCompilationDeps: "specify",
+    tsConfig: { fileName: "tsconfig.dev.json" },
+  },
+};

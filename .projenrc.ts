@@ -1,0 +1,133 @@
+import { cdktf, javascript, JsonFile } from "projen";
+
+const OPTIONAL_PEERS = {
+  "@cdktf/provider-aws": "21.22.1",
+  "@cdktf/provider-azurerm": "14.23.1",
+};
+
+const project = new cdktf.ConstructLibraryCdktf({
+  name: "cdktf-managed-k8s",
+  description: "CDKTF constructs for managed Kubernetes clusters: production-grade node pools, checked at synth",
+  keywords: ["kubernetes", "terraform", "eks", "aks", "node-pool"],
+  license: "Apache-2.0",
+  author: "The cdktf-managed-k8s maintainers",
+  authorOrganization: true,
+  // jsii insists on both addresses, and the project has no public home yet.
+  authorAddress: "https://example.com/cdktf-managed-k8s",
+  repositoryUrl: "https://example.com/cdktf-managed-k8s.git",
+  defaultReleaseBranch: "main",
+
+  packageManager: javascript.NodePackageManager.NPM,
+  minNodeVersion: "20.9.0",
+  cdktfVersion: "^0.21.0",
+  constructsVersion: "^10.4.2",
+  jsiiVersion: "~5.9.0",
+  typescriptVersion: "~5.9.0",
+  projenVersion: "0.99.80",
+  projenrcTs: true,
+
+  peerDeps: Object.entries(OPTIONAL_PEERS).map(([name, version]) => `${name}@^${version}`),
+  // Exact versions: the first two write user data, where one changed byte rolls every node.
+  bundledDeps: ["smol-toml@1.9.1", "yaml@2.8.1", "fastest-levenshtein@1.0.16"],
+  devDeps: [
+    "@eslint/js@^9",
+    "@jsii/spec@^1",
+    "@types/node@^20",
+    "dependency-cruiser@^17",
+    "eslint@^9",
+    "fast-check@^4",
+    "fast-xml-parser@^5",
+    "postal-mime@^2",
+    "tsx@^4",
+    "typescript-eslint@^8",
+  ],
+
+  github: false,
+  release: false,
+  depsUpgrade: false,
+  sampleCode: false,
+  // projen writes ESLint's old format only; eslint.config.mjs takes its place.
+  eslint: false,
+  prettier: true,
+  prettierOptions: { settings: { printWidth: 120 } },
+  jest: false,
+  tsconfigDev: {
+    compilerOptions: {
+      target: "ES2022",
+      lib: ["ES2022"],
+      skipLibCheck: true,
+      isolatedModules: true,
+      paths: { "cdktf-managed-k8s": ["./src/index.ts"] },
+    },
+    include: ["bench/**/*.ts", "examples/**/*.ts", "scripts/**/*.ts"],
+  },
+  gitignore: ["cdktf.out/", "/.lab/", "/.build/", "/.reports/", "*.tfstate*"],
+});
+
+project.addDevDeps("jest@^30", "ts-jest@^29", "@types/jest@^30");
+project.deps.removeDependency("ts-node");
+project.defaultTask?.reset("tsx .projenrc.ts");
+
+project.package.addField(
+  "peerDependenciesMeta",
+  Object.fromEntries(Object.keys(OPTIONAL_PEERS).map((name) => [name, { optional: true }])),
+);
+project.package.addField("files", ["lib", ".jsii", "API.md", "docs"]);
+project.npmrc.addConfig("omit-lockfile-registry-resolved", "true");
+
+project.prettier?.ignoreFile?.addPatterns(
+  "API.md",
+  "package.json",
+  "package-lock.json",
+  ".projen/",
+  "/tsconfig*.json",
+  ".prettierrc.json",
+);
+
+// jsii runs in a staging folder, so it writes no tsconfig.json. Editors and tsx need one.
+new JsonFile(project, "tsconfig.json", { obj: { extends: "./tsconfig.dev.json" } });
+
+project.compileTask.reset("tsx scripts/compile.ts");
+project.removeTask("watch");
+// An install from a git URL has no lib/ until this has run.
+project.setScript("prepare", "tsx scripts/compile.ts");
+
+project.addTask("generate", {
+  description: "Rewrite every generated file that projen itself does not own",
+  steps: [
+    { spawn: "compile" },
+    { exec: "tsx scripts/generate-shapes.ts" },
+    { exec: "tsx scripts/generate-rules-page.ts" },
+    { spawn: "compile" },
+    { spawn: "docgen" },
+  ],
+});
+project.addTask("lint", {
+  description: "ESLint, Prettier, the type checker and the import directions",
+  steps: [
+    { exec: "eslint --max-warnings 0 ." },
+    { exec: "prettier --check ." },
+    { exec: "tsc --noEmit -p tsconfig.source.json" },
+    { exec: "depcruise src" },
+  ],
+});
+new JsonFile(project, "tsconfig.source.json", {
+  obj: { extends: "./tsconfig.dev.json", exclude: ["test", "node_modules"] },
+});
+project.addTask("format", { description: "Run Prettier on every file", exec: "prettier --write --log-level warn ." });
+project.addTask("start", { description: "Synthesize the app in cdktf.json", exec: "tsx scripts/start.ts" });
+project.addTask("bench", {
+  description: "Measure loading and synth against bare cdktf and the raw bindings",
+  steps: [{ spawn: "compile" }, { exec: "tsx bench/run.ts" }],
+});
+project.testTask.reset("jest --selectProjects unit", { receiveArgs: true });
+project.addTask("test:live", {
+  description: "Install the pinned programs, and test against real Terraform, providers and servers",
+  steps: [
+    { exec: "tsx scripts/install-lab.ts" },
+    { spawn: "compile" },
+    { exec: "jest --selectProjects live --maxWorkers 2", receiveArgs: true },
+  ],
+});
+
+project.synth();

@@ -1,0 +1,14 @@
+const shared = {
+  roots: ["<rootDir>/src", "<rootDir>/test"],
+  transform: { "\\.ts$": ["ts-jest", { tsconfig: "tsconfig.dev.json" }] },
+  moduleNameMapper: { "^cdktf-managed-k8s$": "<rootDir>/src" },
+};
+
+module.exports = {
+  // For the live suite, where one test can hold several Terraform runs.
+  testTimeout: 600_000,
+  projects: [
+    { ...shared, displayName: "unit", testMatch: ["**/*.test.ts"], testPathIgnorePatterns: ["<rootDir>/test/live/"] },
+    { ...shared, displayName: "live", testMatch: ["<rootDir>/test/live/**/*.test.ts"] },
+  ],
+};

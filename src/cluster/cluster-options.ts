@@ -1,0 +1,109 @@
+import { TerraformProvider } from "cdktf";
+
+/** What every kind of cluster takes. */
+export interface ClusterOptions {
+  /**
+   * The cloud's provider. Every resource and data source for this cluster uses it.
+   *
+   * @default - the stack's one provider of that kind; with several, you must choose
+   */
+  readonly provider?: TerraformProvider;
+
+  /**
+   * Names the cluster in the addresses of what it has only once. Node pools have nothing of that kind.
+   *
+   * @default - none, which serves one cluster in a stack
+   */
+  readonly key?: string;
+
+  /**
+   * The Kubernetes provider that reaches this cluster. Node pools do not need one.
+   *
+   * @default - the stack's one Kubernetes provider
+   */
+  readonly kubernetesProvider?: TerraformProvider;
+
+  /**
+   * The Helm provider that reaches this cluster. Node pools do not need one.
+   *
+   * @default - the stack's one Helm provider
+   */
+  readonly helmProvider?: TerraformProvider;
+}
+
+/** An Amazon EKS cluster. */
+export interface EksClusterOptions extends ClusterOptions {
+  /** The cluster's name. */
+  readonly name: string;
+
+  /**
+   * The subnets for the cluster's pools. A change replaces every pool that uses them.
+   *
+   * @default - each pool gives its own `eks.subnetIds`
+   */
+  readonly subnetIds?: string[];
+
+  /**
+   * The cluster's Kubernetes version, such as `"1.34"`. Pools follow it, so a change rolls their nodes.
+   *
+   * @default - a new pool gets the cluster's version of that day
+   */
+  readonly version?: string;
+
+  /**
+   * The cluster's region.
+   *
+   * @default - the provider's region
+   */
+  readonly region?: string;
+
+  /**
+   * `"ipv4"` or `"ipv6"`. It decides which rights the VPC CNI gets on the node role.
+   *
+   * @default "ipv4"
+   */
+  readonly ipFamily?: string;
+
+  /**
+   * The URL of the API server. Only pools with a custom AMI need it.
+   *
+   * @default - looked up when a pool needs it
+   */
+  readonly endpoint?: string;
+
+  /**
+   * The cluster's CA certificate in base64, as EKS returns it. Only pools with a custom AMI need it.
+   *
+   * @default - looked up when a pool needs it
+   */
+  readonly certificateAuthority?: string;
+
+  /**
+   * The range of service addresses. Only pools with a custom AMI need it.
+   *
+   * @default - looked up when a pool needs it
+   */
+  readonly serviceCidr?: string;
+
+  /**
+   * The security group that EKS made for the cluster. Only pools with their own security groups need it.
+   *
+   * @default - looked up when a pool needs it
+   */
+  readonly securityGroupId?: string;
+}
+
+/** An Azure Kubernetes Service cluster. */
+export interface AksClusterOptions extends ClusterOptions {
+  /** The cluster's resource id, which ends in `/managedClusters/<name>`. */
+  readonly id: string;
+
+  /**
+   * The cluster's Kubernetes version. Pools are checked against it, but do not follow it.
+   *
+   * A version pinned on a pool would fight the cluster's automatic upgrades.
+   *
+   * @default - a pool's `version` is not checked
+   */
+  readonly version?: string;
+}

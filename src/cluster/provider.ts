@@ -1,0 +1,32 @@
+import { TerraformProvider } from "cdktf";
+import { Block } from "../core/bindings";
+import { unclearProvider } from "../core/core-rules";
+import { Problems } from "../core/problems";
+import { StackSurvey } from "../core/stack-survey";
+
+/** What a construct made with one provider. */
+export interface ProviderUse {
+  /** The provider's name in Terraform: `aws`. */
+  readonly kind: string;
+  readonly chosen?: TerraformProvider;
+  readonly blocks: readonly Block[];
+}
+
+/** Checks the choice of provider against the finished stack, and makes it where there is only one. */
+export function settleProvider({ kind, chosen, blocks }: ProviderUse, survey: StackSurvey, problems: Problems): void {
+  const candidates = survey.providers.filter((provider) => provider.terraformResourceType === kind);
+  const names = candidates.map((provider) => provider.fqn);
+  const path = "cluster.provider";
+  if (chosen) {
+    // By name, as Terraform does: a Cluster from another stack works if this one has a provider of the same alias.
+    if (names.includes(chosen.fqn)) return;
+    const fix = `pass an ${kind} provider of this stack, which has ${names.join(", ") || "none"}`;
+    problems.add(unclearProvider, { path, value: chosen.fqn, fix });
+  } else if (candidates.length > 1) {
+    const fix = `the stack has several ${kind} providers (${names.join(", ")}); pass one to the Cluster`;
+    problems.add(unclearProvider, { path, value: undefined, fix });
+  } else if (candidates[0]?.alias !== undefined) {
+    // Left unset, Terraform would make up an unconfigured default provider.
+    for (const block of blocks) block.provider ??= candidates[0];
+  }
+}

@@ -1,0 +1,66 @@
+import { TerraformDataSource, TerraformMetaArguments, TerraformResource } from "cdktf";
+import { Construct } from "constructs";
+import { Data } from "./data";
+import { escapeHclAttributes, mendHclMetaArguments } from "./hcl";
+import { encodeText } from "./text";
+
+export type Block = TerraformResource | TerraformDataSource;
+
+/** Makes one resource or data source. Every string among its arguments is text, apart from the tokens in it. */
+export type Binding<Config, Made extends Block> = (scope: Construct, id: string, config: Config) => Made;
+
+interface BindingBase {
+  synthesizeHclAttributes(): Data;
+  toHclTerraform(): Data;
+}
+type BindingClass = new (scope: Construct, id: string, config: unknown) => BindingBase;
+
+type BindingLoader = <Config extends TerraformMetaArguments, Made extends Block = TerraformResource>(
+  moduleName: string,
+  className: string,
+) => Binding<Config, Made>;
+
+/**
+ * The classes of a provider package, each loaded when it is first used.
+ *
+ * The packages are optional peers, and their index files take seconds to load, so only the one module is read.
+ */
+export function bindingsOf(packageName: string): BindingLoader {
+  return <Config extends TerraformMetaArguments, Made extends Block>(moduleName: string, className: string) => {
+    let Loaded: BindingClass | undefined;
+    return (scope: Construct, id: string, { dependsOn, lifecycle, provider, ...config }: Config): Made => {
+      Loaded ??= withSoundHcl(load(scope, packageName, moduleName)[className]);
+      return new Loaded(scope, id, { ...encodeText(config), dependsOn, lifecycle, provider }) as unknown as Made;
+    };
+  };
+}
+
+function load(scope: Construct, packageName: string, moduleName: string): Record<string, BindingClass> {
+  const module = `${packageName}/lib/${moduleName}`;
+  try {
+    return require(module) as Record<string, BindingClass>;
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code !== "MODULE_NOT_FOUND" || !message.split("\n")[0].includes(module)) throw error;
+    throw new Error(
+      `${scope.node.path}: the ${packageName} bindings are not installed; run: npm install ${packageName}`,
+      {
+        cause: error,
+      },
+    );
+  }
+}
+
+function withSoundHcl(Base: BindingClass): BindingClass {
+  const Sound = class extends Base {
+    public synthesizeHclAttributes(): Data {
+      return escapeHclAttributes(super.synthesizeHclAttributes());
+    }
+
+    public toHclTerraform(): Data {
+      return mendHclMetaArguments(super.toHclTerraform());
+    }
+  };
+  // cdktf's jest matchers and its error messages read the class's name.
+  return Object.defineProperty(Sound, "name", { value: Base.name });
+}

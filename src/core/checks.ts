@@ -1,0 +1,67 @@
+import { Finding } from "./rule";
+import { closest } from "./spelling";
+import { isKnown } from "./tokens";
+
+// Building blocks for rules. Each passes on a value that is unset or a token.
+
+export function integerIn(path: string, value: number | undefined, min: number, max: number = Infinity): Finding[] {
+  if (!isKnown(value) || (Number.isSafeInteger(value) && value >= min && value <= max)) return [];
+  const range = max === Infinity ? `${min} or more` : `from ${min} to ${max}`;
+  return [{ path, value, fix: `use a whole number, ${range}` }];
+}
+
+export function oneOf(path: string, value: string | undefined, allowed: readonly string[]): Finding[] {
+  if (!isKnown(value) || allowed.includes(value)) return [];
+  return [{ path, value, fix: `use one of: ${allowed.join(", ")}` }];
+}
+
+export function matches(path: string, value: string | undefined, pattern: RegExp, fix?: string): Finding[] {
+  return isKnown(value) && !pattern.test(value) ? [{ path, value, fix }] : [];
+}
+
+/** For an open set of which the provider has a closed list. */
+export function knownToProvider(
+  path: string,
+  value: string | undefined,
+  known: readonly string[],
+  provider: string,
+): Finding[] {
+  if (!isKnown(value) || known.includes(value)) return [];
+  const match = closest(value, known);
+  const typo = match ? `If it is a typo, did you mean ${match}?` : `It knows: ${known.join(", ")}`;
+  const newer = 'stack.addOverride("terraform.required_providers.' + provider.split(" ")[0] + '.version", "…")';
+  return [
+    { path, value, fix: `${provider} refuses it; for a newer value, use a newer provider with ${newer}. ${typo}` },
+  ];
+}
+
+/** A finding for each of `props` that is set. They are not shown: the fault is that they are there. */
+export function eachSet(prefix: string, props: object | undefined, fix?: string): Finding[] {
+  return Object.entries(props ?? {})
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => ({ path: prefix + name, ...(typeof value === "object" ? {} : { value }), fix }));
+}
+
+/** Finds the second of two props that exclude each other. */
+export function notBoth<T extends object>(
+  path: string,
+  props: T | undefined,
+  first: keyof T,
+  second: keyof T,
+): Finding[] {
+  if (props?.[first] === undefined || props[second] === undefined) return [];
+  const fix = `set ${String(first)} or ${String(second)}, not both`;
+  return [{ path: `${path}.${String(second)}`, value: props[second], fix }];
+}
+
+/** Finds each item whose identity an earlier one has. An item with an undefined identity is passed over. */
+export function repeats<T>(items: readonly T[] | undefined, identify: (item: T) => string | undefined): [number, T][] {
+  const identities = (items ?? []).map(identify);
+  return [...(items ?? []).entries()].filter(
+    ([index]) => identities[index] !== undefined && identities.indexOf(identities[index]) < index,
+  );
+}
+
+export function asWarnings(findings: Iterable<Finding>): Finding[] {
+  return [...findings].map((finding) => ({ ...finding, severity: "warning" }));
+}

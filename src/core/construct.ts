@@ -1,0 +1,50 @@
+import { ITerraformDependable, TerraformLocal, TerraformResource, TerraformResourceLifecycle } from "cdktf";
+import { Construct } from "constructs";
+import { attributeOf } from "./references";
+
+/** What every construct of this library takes. */
+export interface ManagedK8sConstructProps {
+  /**
+   * What must exist first, beyond what the props refer to: resources, modules or constructs of this library.
+   *
+   * @default - only what the props refer to
+   */
+  readonly dependsOn?: ITerraformDependable[];
+
+  /**
+   * Terraform's lifecycle settings for the main resource. `ignoreChanges` adds to the construct's own list.
+   *
+   * @default - what the platform needs for an empty second plan and a safe replacement
+   */
+  readonly lifecycle?: TerraformResourceLifecycle;
+
+  /**
+   * The ids of rules to skip, such as `"EKS-020"`.
+   *
+   * The context key `cdktf-managed-k8s:waive` does the same for a whole app.
+   *
+   * @default - every rule runs
+   */
+  readonly waive?: string[];
+}
+
+/** The base of this library's constructs. Each can stand in another resource's `dependsOn`. */
+export abstract class ManagedK8sConstruct extends Construct implements ITerraformDependable {
+  /** The main resource, an instance of the provider's binding. Use it for overrides, imports and moves. */
+  public get resource(): TerraformResource {
+    return this.node.findChild("Resource") as TerraformResource;
+  }
+
+  /** Every resource that the construct made. */
+  public get resources(): TerraformResource[] {
+    return this.node.findAll().filter(TerraformResource.isTerraformResource);
+  }
+
+  /** What `dependsOn` reads: a local that refers to every resource of the construct. */
+  public get fqn(): string {
+    const id = "Resources";
+    const existing = this.node.tryFindChild(id) as TerraformLocal | undefined;
+    const ids = (): string[] => this.resources.map((resource) => attributeOf(() => resource, "id"));
+    return (existing ?? new TerraformLocal(this, id, ids())).fqn;
+  }
+}

@@ -1,0 +1,58 @@
+import { RuleInfo } from "./rule";
+
+export const wrongType: RuleInfo = {
+  id: "CORE-001",
+  severity: "error",
+  summary: "Each prop has the type that the API gives it, and required props are set.",
+  fix: "give a value of the prop's type",
+  source: "API.md",
+};
+
+export const unknownProp: RuleInfo = {
+  id: "CORE-002",
+  severity: "error",
+  summary: "No prop is misspelt or in the wrong place.",
+  fix: "correct the name, or remove the prop",
+  source: "API.md",
+};
+
+export const hiddenByToken: RuleInfo = {
+  id: "CORE-003",
+  severity: "error",
+  summary: "A prop that decides which blocks are written is not a token as a whole.",
+  fix: "it is needed at synth, so write it out; the strings and numbers in it may be tokens",
+  source: "tokens.md",
+};
+
+export const changedByTerraform: RuleInfo = {
+  id: "CORE-004",
+  severity: "error",
+  summary: "Text that passes through Terraform is valid Unicode in NFC, as Terraform would change any other.",
+  fix: 'Terraform would change this text; use valid Unicode, and call .normalize("NFC") on it',
+  source: "https://developer.hashicorp.com/terraform/language/expressions/types",
+};
+
+export const unclearProvider: RuleInfo = {
+  id: "CORE-005",
+  severity: "error",
+  summary: "The cluster's provider is in the stack, and is named when the stack has several of its kind.",
+  fix: "pass `provider` to the Cluster",
+  source: "node-pools.md",
+};
+
+export const unknownWaiver: RuleInfo = {
+  id: "CORE-006",
+  severity: "warning",
+  summary: "Each id in `waive` names a rule.",
+  fix: "no rule has this id; copy it from the message that you want to waive",
+  source: "rules.md",
+};
+
+export const CORE_RULES: readonly RuleInfo[] = [
+  wrongType,
+  unknownProp,
+  hiddenByToken,
+  changedByTerraform,
+  unclearProvider,
+  unknownWaiver,
+];

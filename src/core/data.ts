@@ -1,0 +1,41 @@
+import { isToken, literalText } from "./tokens";
+
+export type Data = Record<string, unknown>;
+
+/** Whether a value is an object literal. Those of another realm count too, as jest runs tests in one. */
+export function isPlainObject(value: unknown): value is Data {
+  if (typeof value !== "object" || value === null) return false;
+  const prototype: unknown = Object.getPrototypeOf(value);
+  return prototype === null || Object.getPrototypeOf(prototype) === null;
+}
+
+/** A copy with every string and key changed. Token lists, token maps and class instances stay as they are. */
+export function mapStrings<T>(value: T, change: (text: string) => string, changeKey: typeof change = change): T {
+  if (typeof value === "string") return change(value) as T;
+  if (typeof value !== "object" || isToken(value)) return value;
+  if (Array.isArray(value)) return value.map((item: unknown) => mapStrings(item, change, changeKey)) as T;
+  if (!isPlainObject(value)) return value;
+  const entries = Object.entries(value).map(([key, item]) => [changeKey(key), mapStrings(item, change, changeKey)]);
+  return Object.fromEntries(entries) as T;
+}
+
+/** The entries that are set, or nothing if none is: bindings would write an empty block. */
+export function compact<T extends object>(value: T | undefined): T | undefined {
+  const entries = Object.entries(value ?? {}).filter(([, item]) => item !== undefined);
+  return entries.length > 0 ? (Object.fromEntries(entries) as T) : undefined;
+}
+
+export function nonEmpty<T>(list: T[] | undefined): T[] | undefined {
+  return list?.length ? list : undefined;
+}
+
+/** The entries in key order, for output whose bytes must not depend on the order that the user wrote. */
+export function sortKeys<T>(map: Record<string, T>): Record<string, T> {
+  return Object.fromEntries(sortByText(Object.entries(map), ([key]) => key));
+}
+
+/** Sorts the same in every locale. Tokens do not count, as their numbers change from run to run. */
+export function sortByText<T>(items: readonly T[], textOf: (item: T) => string): T[] {
+  const keyed = items.map((item) => ({ item, text: literalText(textOf(item)) }));
+  return keyed.sort((a, b) => Number(a.text > b.text) - Number(a.text < b.text)).map(({ item }) => item);
+}

@@ -1,0 +1,56 @@
+import { IResolvable, IResolveContext, Token } from "cdktf";
+import { mapStrings } from "./data";
+import { templateToExpression, toTemplate } from "./template";
+import { isToken, lazy } from "./tokens";
+
+/**
+ * A Terraform expression, as a tagged template: expression`max(${count}, 1)`.
+ *
+ * Each value goes in as a literal, so text stays text. cdktf's `Fn` cannot promise that: it mangles quotes and `${`.
+ */
+export function expression(code: TemplateStringsArray, ...values: unknown[]): IResolvable {
+  const templates = mapStrings(values, toTemplate);
+  return lazy((context: IResolveContext): string => {
+    const isNested = context.suppressBraces;
+    context.suppressBraces = context.ignoreEscapes = context.warnEscapes = false;
+    const source = templates.reduce<string>(
+      (done, template, index) => done + toLiteral(context.resolve(template)) + code[index + 1],
+      code[0],
+    );
+    return isNested ? source : `\${${source}}`;
+  });
+}
+
+/** `expression`, for one that gives a string. */
+export function stringExpression(code: TemplateStringsArray, ...values: unknown[]): string {
+  return Token.asString(expression(code, ...values));
+}
+
+/** Two maps as one, where the second wins. Terraform merges them if either is a token. */
+export function mergeMaps(
+  first: Record<string, string> | undefined,
+  second: Record<string, string> | undefined,
+): Record<string, string> | undefined {
+  if (!first || !second) return first ?? second;
+  if (isToken(first) || isToken(second)) return Token.asStringMap(expression`merge(${first}, ${second})`);
+  return { ...first, ...second };
+}
+
+/** A list with one more item, unless it has that item. */
+export function appendOnce(list: string[], item: string): string[] {
+  if (isToken(list)) return Token.asList(expression`setunion(${list}, [${item}])`);
+  return list.includes(item) ? list : [...list, item];
+}
+
+/** The item of a list that may have only one. For a token list, Terraform fails the plan if it has more. */
+export function onlyItem(list: string[] | undefined): string | undefined {
+  return isToken(list) ? stringExpression`one(${list})` : list?.[0];
+}
+
+function toLiteral(resolved: unknown): string {
+  if (typeof resolved === "string") return templateToExpression(resolved);
+  if (Array.isArray(resolved)) return `[${resolved.map(toLiteral).join(", ")}]`;
+  if (typeof resolved !== "object" || resolved === null) return String(resolved ?? null);
+  const entries = Object.entries(resolved).map(([key, value]) => `(${toLiteral(key)}) = ${toLiteral(value)}`);
+  return `{${entries.join(", ")}}`;
+}

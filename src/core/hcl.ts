@@ -1,0 +1,47 @@
+import { Data, isPlainObject, mapStrings } from "./data";
+import { escapeForQuotes } from "./template";
+
+// cdktf's HCL writer puts strings between quotes without escaping them, and quotes references.
+// These functions change what it is given, so that `cdktf synth --hcl` evaluates to the same as the JSON.
+
+// The writer leaves these keys bare, and HCL then reads a loop or a minus sign.
+const MISREAD_KEY = /^(for|-[\w-]*)$/;
+
+export function escapeHclAttributes(attributes: Data): Data {
+  return mapStrings(attributes, escapeForQuotes, (key) =>
+    MISREAD_KEY.test(key) ? `\${"${key}"}` : escapeForQuotes(key),
+  );
+}
+
+/** Rewrites `depends_on`, `provider` and `lifecycle` in what `toHclTerraform` gave for one resource or data source. */
+export function mendHclMetaArguments(fragment: Data): Data {
+  for (const byName of Object.values((fragment.resource ?? fragment.data ?? {}) as Record<string, Data>)) {
+    for (const body of Object.values(byName) as Data[]) {
+      body.depends_on = bare(body.depends_on);
+      body.provider = bare(body.provider);
+      if (isPlainObject(body.lifecycle)) body.lifecycle = lifecycleBlock(body.lifecycle);
+    }
+  }
+  return fragment;
+}
+
+function lifecycleBlock(lifecycle: Data): Data {
+  const value = {
+    ...lifecycle,
+    ignore_changes: bare(lifecycle.ignore_changes),
+    replace_triggered_by: bare(lifecycle.replace_triggered_by),
+    precondition: conditionBlocks(lifecycle.precondition),
+    postcondition: conditionBlocks(lifecycle.postcondition),
+  };
+  return { isBlock: true, value };
+}
+
+function conditionBlocks(conditions: unknown): Data | undefined {
+  if (conditions === undefined) return undefined;
+  return { isBlock: true, type: "list", value: mapStrings(conditions, escapeForQuotes) };
+}
+
+function bare(references: unknown): Data | undefined {
+  if (references === undefined) return undefined;
+  return { type: "reference", value: Array.isArray(references) ? `[${references.join(", ")}]` : references };
+}

@@ -1,0 +1,14 @@
+import { createHash } from "node:crypto";
+import { TerraformStack } from "cdktf";
+import { Construct } from "constructs";
+
+/** The ids from the stack down. Derived names leave the stack out, so renaming a stack replaces nothing. */
+export function pathInStack(construct: Construct): string[] {
+  const { scopes } = construct.node;
+  return scopes.slice(scopes.indexOf(TerraformStack.of(construct)) + 1).map(({ node }) => node.id);
+}
+
+/** The first hex digits of the SHA-256, as Terraform's `sha256` gives them. */
+export function shortHash(text: string, length: number): string {
+  return createHash("sha256").update(text).digest("hex").slice(0, length);
+}

@@ -1,0 +1,82 @@
+import { Annotations } from "cdktf";
+import { IConstruct } from "constructs";
+import { unknownWaiver } from "./core-rules";
+import { Finding, Rule, RuleInfo } from "./rule";
+import { isToken, splitTokens } from "./tokens";
+
+/** The context key whose rule ids are waived in a whole app or stack: a list, or one string with commas. */
+const WAIVE_CONTEXT_KEY = "cdktf-managed-k8s:waive";
+const LONGEST_VALUE_SHOWN = 200;
+
+/** Collects what is wrong with one construct, so that the user sees it all at once. */
+export class Problems {
+  /** For a construct: with its waivers and those of its context, and with warnings as annotations on it. */
+  public static of(construct: IConstruct, waive: readonly string[] = []): Problems {
+    const fromContext = String(construct.node.tryGetContext(WAIVE_CONTEXT_KEY) ?? "").split(/[\s,]+/);
+    return new Problems(construct.node.path, [...waive, ...fromContext], (line) => {
+      // Checks that run as an Aspect run again with each synth.
+      if (!construct.node.metadata.some(({ data }) => data === line)) Annotations.of(construct).addWarning(line);
+    });
+  }
+
+  private readonly errors = new Set<string>();
+  private readonly unreadPaths: string[] = [];
+
+  public constructor(
+    private readonly owner: string,
+    private readonly waived: readonly string[] = [],
+    private readonly warn: (line: string) => void = console.warn,
+  ) {}
+
+  public check<Spec>(rules: readonly Rule<Spec>[], spec: Spec): void {
+    for (const rule of rules) {
+      for (const finding of rule.check(spec)) {
+        if (!this.unreadPaths.some((path) => isWithin(finding.path, path))) this.add(rule, finding);
+      }
+    }
+  }
+
+  public add(rule: RuleInfo, finding: Finding): void {
+    if (this.waived.includes(rule.id)) return;
+    const value = "value" in finding ? ` is ${show(finding.value)}` : "";
+    const line = hideTokens(`${this.owner}: ${finding.path}${value} [${rule.id}]; ${finding.fix ?? rule.fix}`);
+    if ((finding.severity ?? rule.severity) === "error") this.errors.add(line);
+    else this.warn(line);
+  }
+
+  public checkWaivers(waive: readonly string[], catalog: readonly RuleInfo[]): void {
+    for (const [index, value] of waive.entries()) {
+      if (!catalog.some(({ id }) => id === value)) this.add(unknownWaiver, { path: `waive[${index}]`, value });
+    }
+  }
+
+  /** Keeps later rules quiet about props that could not be read: they would only see them as missing. */
+  public skip(paths: readonly string[]): void {
+    this.unreadPaths.push(...paths);
+  }
+
+  public throwErrors(): void {
+    if (this.errors.size > 0) throw this.toError();
+  }
+
+  public toError(): Error {
+    return new Error([...this.errors].join("\n"));
+  }
+}
+
+function isWithin(path: string, parent: string): boolean {
+  return path === parent || path.startsWith(`${parent}.`) || path.startsWith(`${parent}[`);
+}
+
+function show(value: unknown): string {
+  if (value === undefined) return "not set";
+  if (isToken(value)) return "a token";
+  const text = typeof value === "number" ? String(value) : JSON.stringify(value);
+  return text.length > LONGEST_VALUE_SHOWN ? `${text.slice(0, LONGEST_VALUE_SHOWN)}…` : text;
+}
+
+function hideTokens(line: string): string {
+  return splitTokens(line)
+    .map((piece) => (piece.isToken ? "<token>" : piece.text))
+    .join("");
+}

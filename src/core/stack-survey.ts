@@ -1,0 +1,32 @@
+import { Aspects, TerraformElement, TerraformProvider, TerraformStack } from "cdktf";
+import { IConstruct } from "constructs";
+
+/** What a finished stack holds. It is read once for all constructs, which keeps synth linear. */
+export interface StackSurvey {
+  readonly elements: readonly TerraformElement[];
+  readonly providers: readonly TerraformProvider[];
+}
+
+type Task = (survey: StackSurvey) => void;
+
+const tasksByStack = new WeakMap<TerraformStack, Task[]>();
+
+/** Runs a task once the stack is complete. It uses an Aspect, since `Testing.synth` skips validations. */
+export function whenStackIsComplete(construct: IConstruct, task: Task): void {
+  const stack = TerraformStack.of(construct);
+  const known = tasksByStack.get(stack);
+  if (known) {
+    known.push(task);
+    return;
+  }
+  const tasks = [task];
+  tasksByStack.set(stack, tasks);
+  Aspects.of(stack).add({
+    visit(node: IConstruct): void {
+      if (node !== stack) return;
+      const elements = stack.node.findAll().filter(TerraformElement.isTerraformElement);
+      const survey = { elements, providers: elements.filter(TerraformProvider.isTerraformProvider) };
+      for (const run of tasks) run(survey);
+    },
+  });
+}

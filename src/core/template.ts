@@ -1,0 +1,83 @@
+import { Token } from "cdktf";
+import { isToken, lazy, splitTokens } from "./tokens";
+
+// Terraform reads every string as a template. This file knows that syntax, and nothing else does.
+
+const DOLLAR = Token.asString(lazy(() => '${"$"}'));
+// eslint-disable-next-line no-control-regex
+const UNSAFE_IN_QUOTES = /["\\\x00-\x1f\x7f]/g;
+const SHORT_ESCAPES: Record<string, string> = { '"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t" };
+
+/** The template that evaluates to `text`, with the tokens in it still live. */
+export function toTemplate(text: string): string {
+  if (!isToken(text)) return text.includes("{") ? text.replace(/([$%])\{/g, "$1$1{") : text;
+  // Beside a token `$${` cannot be used: cdktf takes it for an open expression and strips the next token's braces.
+  return splitTokens(text)
+    .map((piece) =>
+      piece.isToken ? piece.text : piece.text.replace(/%\{/g, "%%{").replace(/\$(?=\{|$)/g, () => DOLLAR),
+    )
+    .join("");
+}
+
+/** A template as it must stand between double quotes in HCL. Its expressions are left alone. */
+export function escapeForQuotes(template: string): string {
+  if (template.search(UNSAFE_IN_QUOTES) < 0) return template;
+  let escaped = "";
+  for (let index = 0; index < template.length;) {
+    const start = nextSequence(template, index);
+    escaped += template.slice(index, start).replace(UNSAFE_IN_QUOTES, escapeCharacter);
+    index = endOfSequence(template, start) ?? template.length;
+    escaped += template.slice(start, index);
+  }
+  return escaped;
+}
+
+/** The HCL expression with the value of a template. */
+export function templateToExpression(template: string): string {
+  const isOneExpression = template.startsWith("${") && endOfSequence(template, 0) === template.length;
+  return isOneExpression ? template.slice(2, -1) : `"${escapeForQuotes(template)}"`;
+}
+
+/** Whether each `${` of a template has an expression and a closing brace. */
+export function isWellFormed(template: string): boolean {
+  for (let start = nextSequence(template, 0); start < template.length;) {
+    const end = endOfSequence(template, start);
+    if (end === undefined || template.slice(start + 2, end - 1).trim() === "") return false;
+    start = nextSequence(template, end);
+  }
+  return true;
+}
+
+function escapeCharacter(character: string): string {
+  return SHORT_ESCAPES[character] ?? `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
+
+function opensSequence(template: string, index: number): boolean {
+  const sign = template[index];
+  return (sign === "$" || sign === "%") && template[index + 1] === "{" && template[index - 1] !== sign;
+}
+
+function nextSequence(template: string, from: number): number {
+  let index = from;
+  while (index < template.length && !opensSequence(template, index)) index++;
+  return index;
+}
+
+/** The position after the brace that closes the sequence at `start`. Strings in it may hold further sequences. */
+function endOfSequence(template: string, start: number): number | undefined {
+  const open = ["{"];
+  for (let index = start + 2; index < template.length; index++) {
+    const character = template[index];
+    if (open.at(-1) === '"') {
+      if (character === "\\") index++;
+      else if (character === '"') open.pop();
+      else if (opensSequence(template, index)) open.push(template[++index]);
+    } else if (character === '"' || character === "{") {
+      open.push(character);
+    } else if (character === "}") {
+      open.pop();
+      if (open.length === 0) return index + 1;
+    }
+  }
+  return undefined;
+}

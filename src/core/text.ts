@@ -1,0 +1,36 @@
+import { mapStrings } from "./data";
+import { stringExpression } from "./expression";
+import { toTemplate } from "./template";
+import { isToken } from "./tokens";
+
+// Outside quotes, Terraform drops a leading byte-order mark and misreads escapes after a lone carriage return.
+const NEEDS_QUOTES = /^\uFEFF|\r(?!\n)/;
+
+/** The one way from users' text to Terraform: each string and key evaluates to itself, and tokens stay live. */
+export function encodeText<T>(value: T): T {
+  return mapStrings(value, encodeString, encodeKey);
+}
+
+/** Text as base64: at synth, byte for byte, or by Terraform when it holds tokens. */
+export function toBase64(text: string): string {
+  return isToken(text) ? stringExpression`base64encode(${text})` : Buffer.from(text).toString("base64");
+}
+
+/** Whether UTF-8 can hold the text. A lone surrogate would turn into U+FFFD. */
+export function isValidUnicode(text: string): boolean {
+  return !/\p{Surrogate}/u.test(text);
+}
+
+/** Whether Terraform hands the text on as it is. It normalizes every string to NFC. */
+export function survivesTerraform(text: string): boolean {
+  return isValidUnicode(text) && text === text.normalize("NFC");
+}
+
+function encodeString(text: string): string {
+  return NEEDS_QUOTES.test(text) ? stringExpression`${text}` : toTemplate(text);
+}
+
+function encodeKey(key: string): string {
+  // cdktf copies maps by assignment, which loses this key.
+  return key === "__proto__" ? stringExpression`${key}` : encodeString(key);
+}

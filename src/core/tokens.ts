@@ -1,0 +1,56 @@
+import { IResolvable, IResolveContext, Token, Tokenization } from "cdktf";
+
+// The second form is a number token that was put in a string, which cdktf's own helpers do not see.
+const EMBEDDED_TOKEN = /(\$\{TfToken\[[\w:.-]+\]\}|-8\.1\d+e\+298)/;
+
+/** A stretch of a string: literal text, or one string token. */
+export interface Piece {
+  readonly text: string;
+  readonly isToken: boolean;
+}
+
+/** Whether a string holds a token anywhere, or any other value is one as a whole. */
+export function isToken(value: unknown): boolean {
+  if (typeof value === "string") return EMBEDDED_TOKEN.test(value) && splitTokens(value).some((piece) => piece.isToken);
+  return value !== undefined && value !== null && Token.isUnresolved(value);
+}
+
+/** Whether a value is set and can be seen at synth. A list or map may still hold tokens. */
+export function isKnown<T>(value: T | undefined): value is T {
+  return value !== undefined && !isToken(value);
+}
+
+/** The items of a list that can be seen at synth, with their positions. */
+export function knownItems<T>(list: readonly T[] | undefined): [number, T][] {
+  return isKnown(list) ? [...list.entries()].filter(([, item]) => isKnown(item)) : [];
+}
+
+/** The entries of a map that is not a token as a whole. Keys and values may be tokens. */
+export function visibleEntries<T>(map: Record<string, T> | undefined): [string, T][] {
+  return isKnown(map) ? Object.entries(map) : [];
+}
+
+export function splitTokens(text: string): Piece[] {
+  return text
+    .split(EMBEDDED_TOKEN)
+    .map((part, index): Piece => {
+      if (index % 2 === 0) return { text: part, isToken: false };
+      if (part.startsWith("$")) return { text: part, isToken: true };
+      const token = Tokenization.reverseNumber(Number(part));
+      return token ? { text: Token.asString(token), isToken: true } : { text: part, isToken: false };
+    })
+    .filter((piece) => piece.text !== "");
+}
+
+/** The text around the tokens of a string. */
+export function literalText(text: string): string {
+  return splitTokens(text)
+    .map((piece) => (piece.isToken ? "" : piece.text))
+    .join("");
+}
+
+/** A token like cdktf's `Lazy`, without the stack trace that makes those slow to create. */
+export function lazy(produce: (context: IResolveContext) => unknown): IResolvable {
+  const token: IResolvable = { creationStack: [], resolve: produce, toString: (): string => Token.asString(token) };
+  return token;
+}

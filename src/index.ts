@@ -1,0 +1,11 @@
+export { Cluster } from "./cluster/cluster";
+export * from "./cluster/cluster-options";
+export * from "./cluster/kubelet";
+export * from "./core/construct";
+export * from "./nodepools/aks/options";
+export * from "./nodepools/eks/ami-type";
+export * from "./nodepools/eks/instance-options";
+export * from "./nodepools/eks/options";
+export * from "./nodepools/managed-node-pool";
+export * from "./nodepools/props";
+export * from "./nodepools/taint";

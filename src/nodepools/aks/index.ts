@@ -1,0 +1,26 @@
+import { PoolPlatform } from "../platform";
+import { render } from "./render";
+import { resolve } from "./resolve";
+import { CAPACITY_RULES } from "./rules/capacity";
+import { IDENTITY_RULES } from "./rules/identity";
+import { LABEL_AND_TAG_RULES } from "./rules/labels-and-tags";
+import { MACHINE_RULES } from "./rules/machines";
+import { TUNING_RULES } from "./rules/tuning";
+import { UPGRADE_RULES } from "./rules/upgrades";
+import { AksSpec, AksTarget } from "./spec";
+
+export const aksPlatform: PoolPlatform<AksTarget, AksSpec> = {
+  providerKind: "azurerm",
+  attributes: { name: "name", version: "orchestrator_version" },
+  rules: [
+    ...IDENTITY_RULES,
+    ...CAPACITY_RULES,
+    ...UPGRADE_RULES,
+    ...LABEL_AND_TAG_RULES,
+    ...MACHINE_RULES,
+    ...TUNING_RULES,
+  ],
+  stackRules: [],
+  resolve,
+  render,
+};

@@ -1,0 +1,86 @@
+import { matches } from "../../../core/checks";
+import { Finding } from "../../../core/rule";
+import { knownItems } from "../../../core/tokens";
+import { checkNameIsFree } from "../../checks";
+import { longestName } from "../names";
+import { AksRule, SOURCE } from "./shared";
+
+const ROTATION_PATH = "aks.temporaryNameForRotation";
+const SUBNET = "Microsoft.Network/virtualNetworks/<network>/subnets";
+const ID_KINDS = {
+  subnetId: SUBNET,
+  podSubnetId: SUBNET,
+  hostGroupId: "Microsoft.Compute/hostGroups",
+  capacityReservationGroupId: "Microsoft.Compute/capacityReservationGroups",
+  proximityPlacementGroupId: "Microsoft.Compute/proximityPlacementGroups",
+  snapshotId: "Microsoft.ContainerService/snapshots",
+};
+
+function checkName(path: string, name: string | undefined, isWindows: boolean): Finding[] {
+  const longest = longestName(isWindows);
+  const fix = `use a lower-case letter and then lower-case letters and digits, ${longest} at most${isWindows ? " on Windows" : ""}`;
+  return matches(path, name, new RegExp(`^[a-z][a-z0-9]{0,${longest - 1}}$`), fix);
+}
+
+function checkId(path: string, id: string | undefined, kind: string, flags: "" | "i" = ""): Finding[] {
+  if (id === undefined) return [];
+  const form = `/subscriptions/<id>/resourceGroups/<group>/providers/${kind}/<name>`;
+  const pattern = new RegExp(`^${form.replaceAll(".", "\\.").replace(/<\w+>/g, "[^/]+")}/?$`, flags);
+  return matches(path, id, pattern, `use an id of this form${flags ? "" : ", in exactly this case"}: ${form}`);
+}
+
+const nameSyntax: AksRule = {
+  id: "AKS-001",
+  severity: "error",
+  summary: "A name is a lower-case letter and then lower-case letters and digits: 12 at most, or 6 on Windows.",
+  fix: "shorten the name",
+  source: SOURCE.systemPools,
+  check: ({ props, isWindows }) => checkName("name", props.name, isWindows),
+};
+
+const rotationName: AksRule = {
+  id: "AKS-002",
+  severity: "error",
+  summary: "The rotation name is a valid name that no pool of the cluster has, as its name or its rotation name.",
+  fix: "a rotation would delete the pool that has this name; choose another",
+  source: SOURCE.provider,
+  *check({ aks, isWindows, claims: [name, rotation] }) {
+    yield* checkName(ROTATION_PATH, aks.temporaryNameForRotation, isWindows);
+    if (rotation.name === name.name) yield { path: ROTATION_PATH, value: rotation.name };
+    // Two pools of one name also derive one rotation name, and AKS-003 says all there is to say.
+    if (name.takenBy === undefined || name.takenBy !== rotation.takenBy) {
+      yield* checkNameIsFree(rotation, "a rotation would delete that pool, so choose another");
+    }
+  },
+};
+
+const uniqueName: AksRule = {
+  id: "AKS-003",
+  severity: "error",
+  summary: "No two pools of a cluster have one name, and no pool creates before it destroys.",
+  fix: "the new pool would need the name that the old one still has; remove it, and add a second pool before you remove this one",
+  source: SOURCE.provider,
+  *check({ props, claims: [name] }) {
+    yield* checkNameIsFree(name, "give one of the pools another name");
+    if (props.lifecycle?.createBeforeDestroy) yield { path: "lifecycle.createBeforeDestroy", value: true };
+  },
+};
+
+const resourceIds: AksRule = {
+  id: "AKS-004",
+  severity: "error",
+  summary: "Each id is a whole Azure resource id of the right kind, in the case that the provider expects.",
+  fix: "use the resource's `id` attribute",
+  source: SOURCE.provider,
+  *check({ cluster, aks }) {
+    yield* checkId("cluster.id", cluster.id, "Microsoft.ContainerService/managedClusters");
+    for (const [name, kind] of Object.entries(ID_KINDS))
+      yield* checkId(`aks.${name}`, aks[name as keyof typeof ID_KINDS], kind);
+    yield* checkId("aks.nodePublicIpPrefixId", aks.nodePublicIpPrefixId, "Microsoft.Network/publicIPPrefixes", "i");
+    for (const [index, id] of knownItems(aks.applicationSecurityGroupIds)) {
+      yield* checkId(`aks.applicationSecurityGroupIds[${index}]`, id, "Microsoft.Network/applicationSecurityGroups");
+    }
+  },
+};
+
+export const IDENTITY_RULES: readonly AksRule[] = [nameSyntax, rotationName, uniqueName, resourceIds];

@@ -1,0 +1,84 @@
+import { eachSet, matches, notBoth, oneOf } from "../../../core/checks";
+import { checkDuration, durationIn } from "../../../core/durations";
+import { isKnown } from "../../../core/tokens";
+import { checkNotAboveCluster } from "../../checks";
+import { AksRule, MOST_NODES, SOURCE } from "./shared";
+
+const PATH = "aks.upgradeSettings";
+const COUNT_OR_SHARE = /^([1-9]\d*|([1-9]\d?|100)%)$/;
+const VERSION = /^\d+\.\d+(\.\d+)?$/;
+
+const noneOnSpot: AksRule = {
+  id: "AKS-013",
+  severity: "error",
+  summary: "A Spot pool has no upgrade settings.",
+  fix: "Azure upgrades a Spot pool with no surge and no drain; remove it",
+  source: "https://github.com/hashicorp/terraform-provider-azurerm/issues/19355",
+  check: ({ props, aks }) => (props.spot ? eachSet(`${PATH}.`, aks.upgradeSettings) : []),
+};
+
+const surge: AksRule = {
+  id: "AKS-015",
+  severity: "error",
+  summary: "An upgrade has a surge or a number of unavailable nodes, above zero. A system pool surges.",
+  fix: 'use a count or a share above zero, such as "2" or "33%"',
+  source: SOURCE.upgrades,
+  *check({ aks: { upgradeSettings: settings }, isSystem }) {
+    if (!settings) return;
+    const { maxSurge, maxUnavailable } = settings;
+    yield* notBoth(PATH, settings, "maxSurge", "maxUnavailable");
+    yield* matches(`${PATH}.maxSurge`, maxSurge, COUNT_OR_SHARE);
+    yield* matches(`${PATH}.maxUnavailable`, maxUnavailable, COUNT_OR_SHARE);
+    if (isSystem) yield* eachSet(`${PATH}.`, { maxUnavailable }, "a system pool must surge; use maxSurge");
+  },
+};
+
+const drain: AksRule = {
+  id: "AKS-016",
+  severity: "error",
+  summary: "A drain has 1 to 1,440 minutes (under 5 is a warning), and a soak 0 to 30.",
+  fix: "Azure's docs ask for 5 minutes or more",
+  source: SOURCE.upgrades,
+  *check({ aks: { upgradeSettings: settings } }) {
+    if (!settings) return;
+    const { drainTimeout, nodeSoakDuration, undrainableNodeBehavior } = settings;
+    const invalid = checkDuration(`${PATH}.drainTimeout`, drainTimeout, "m", 1, 1440);
+    yield* invalid;
+    if (invalid.length === 0 && isKnown(drainTimeout) && Number(durationIn("m", drainTimeout)) < 5) {
+      yield { path: `${PATH}.drainTimeout`, value: drainTimeout, severity: "warning" };
+    }
+    yield* checkDuration(`${PATH}.nodeSoakDuration`, nodeSoakDuration, "m", 0, 30);
+    yield* oneOf(`${PATH}.undrainableNodeBehavior`, undrainableNodeBehavior, ["Cordon", "Schedule"]);
+  },
+};
+
+const roomToSurge: AksRule = {
+  id: "AKS-017",
+  severity: "warning",
+  summary: "The pool's greatest size and its surge come to 1,000 nodes at most.",
+  fix: "at that size Azure refuses upgrades; lower it or the surge",
+  source: SOURCE.upgrades,
+  *check({ pool }) {
+    const [path, value] = pool.autoScalingEnabled ? ["autoscaling.max", pool.maxCount] : ["nodeCount", pool.nodeCount];
+    const maxSurge = pool.upgradeSettings?.maxSurge;
+    if (!isKnown(value) || !isKnown(maxSurge) || value > MOST_NODES) return;
+    const extra = maxSurge.endsWith("%") ? Math.ceil((value * parseInt(maxSurge)) / 100) : Number(maxSurge);
+    const fix = `with a surge of ${maxSurge} it passes ${MOST_NODES} nodes, where Azure refuses upgrades; lower it or ${PATH}.maxSurge`;
+    if (value + extra > MOST_NODES) yield { path, value, fix };
+  },
+};
+
+const version: AksRule = {
+  id: "AKS-031",
+  severity: "error",
+  summary: "A pool's version is a Kubernetes version, and not above the cluster's.",
+  fix: 'use a version such as "1.34" or "1.34.1"',
+  source: SOURCE.upgrades,
+  *check({ props, cluster }) {
+    yield* matches("version", props.version, VERSION);
+    yield* matches("cluster.version", cluster.version, VERSION);
+    yield* checkNotAboveCluster(props.version, cluster.version);
+  },
+};
+
+export const UPGRADE_RULES: readonly AksRule[] = [noneOnSpot, surge, drain, roomToSurge, version];

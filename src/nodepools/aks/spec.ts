@@ -1,0 +1,14 @@
+import type { KubernetesClusterNodePoolConfig } from "@cdktf/provider-azurerm/lib/kubernetes-cluster-node-pool";
+import { ClusterTarget } from "../../cluster/cluster";
+import { PoolSpec } from "../platform";
+import { AksNodePoolOptions } from "./options";
+
+export type AksTarget = Extract<ClusterTarget, { platform: "aks" }>;
+
+export interface AksSpec extends PoolSpec {
+  readonly aks: AksNodePoolOptions;
+  readonly cluster: AksTarget;
+  readonly isWindows: boolean;
+  readonly isSystem: boolean;
+  readonly pool: KubernetesClusterNodePoolConfig;
+}

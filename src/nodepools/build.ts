@@ -1,0 +1,44 @@
+import { Construct } from "constructs";
+import { comparable, takenNames } from "../cluster/identity";
+import { settleProvider } from "../cluster/provider";
+import { pathInStack } from "../core/names";
+import { Problems } from "../core/problems";
+import { readProps } from "../core/read-props";
+import { childAttribute } from "../core/references";
+import { whenStackIsComplete } from "../core/stack-survey";
+import { poolRuleCatalog } from "./catalog";
+import { PoolPlatform } from "./platform";
+import { PLATFORMS } from "./platforms";
+import { ManagedNodePoolProps } from "./props";
+import { POOL_RULES } from "./rules";
+
+/** Takes a pool's props through resolve, check and render, and gives the platform that it ran on. */
+export function buildPool(pool: Construct, given: ManagedNodePoolProps): PoolPlatform {
+  const read = readProps(given, "ManagedNodePoolProps");
+  const props = read.orThrow(pool.node.path);
+  const problems = Problems.of(pool, props.waive);
+  read.reportTo(problems);
+
+  const cluster = props.cluster._target;
+  const platform = PLATFORMS[cluster.platform]();
+  const names = takenNames(pool, cluster);
+  const spec = platform.resolve(props, cluster, {
+    path: pathInStack(pool),
+    childAttribute: (id, attribute) => childAttribute(pool, id, attribute),
+    ownerOf: (name) => names.get(comparable(pool, name)),
+  });
+  problems.check(POOL_RULES, props);
+  problems.check(platform.rules, spec);
+  if (props.waive) problems.checkWaivers(props.waive, poolRuleCatalog());
+  problems.throwErrors();
+
+  const blocks = platform.render(pool, spec);
+  for (const { name } of spec.claims) names.set(comparable(pool, name), pool.node.path);
+  whenStackIsComplete(pool, (survey) => {
+    const late = Problems.of(pool, props.waive);
+    settleProvider({ kind: platform.providerKind, chosen: cluster.provider, blocks }, survey, late);
+    late.check(platform.stackRules, { spec, pool, survey });
+    late.throwErrors();
+  });
+  return platform;
+}

@@ -1,0 +1,80 @@
+import { checkLabelKey, checkLabelValue } from "../cluster/label-checks";
+import { integerIn, repeats } from "../core/checks";
+import { entryPath, Finding } from "../core/rule";
+import { isKnown, visibleEntries } from "../core/tokens";
+import { compareVersions } from "../core/units";
+import { NameClaim } from "./platform";
+import { ManagedNodePoolProps } from "./props";
+
+// Checks that the platforms share, each under its own rule id and with its own limits.
+
+export function* checkSizes({ nodeCount, autoscaling }: ManagedNodePoolProps, limit: number): Iterable<Finding> {
+  yield* integerIn("nodeCount", nodeCount, 0, limit);
+  if (!autoscaling) return;
+  const { min, max, initial } = autoscaling;
+  yield* integerIn("autoscaling.min", min, 0, limit);
+  yield* integerIn("autoscaling.max", max, 1, limit);
+  if (isKnown(min) && isKnown(max) && min > max) {
+    yield { path: "autoscaling.min", value: min, fix: `keep it at or below autoscaling.max (${max})` };
+  } else {
+    yield* integerIn("autoscaling.initial", initial, isKnown(min) ? min : 0, isKnown(max) ? max : limit);
+  }
+}
+
+export function* checkLabelSyntax({ labels }: ManagedNodePoolProps): Iterable<Finding> {
+  for (const [key, value] of visibleEntries(labels)) {
+    yield* checkLabelKey(entryPath("labels", key), key).map(({ path, fix }) => ({ path, value, fix }));
+    yield* checkLabelValue(entryPath("labels", key), value);
+  }
+}
+
+export function* checkTaintSyntax({ taints = [] }: ManagedNodePoolProps): Iterable<Finding> {
+  for (const [index, { key, value }] of taints.entries()) {
+    yield* checkLabelKey(`taints[${index}].key`, key);
+    yield* checkLabelValue(`taints[${index}].value`, value);
+  }
+  for (const [index, { key }] of repeats(taints, (taint) => `${taint.key}:${taint.effect}`)) {
+    yield {
+      path: `taints[${index}].key`,
+      value: key,
+      fix: "an earlier taint has this key and effect; keep one of them",
+    };
+  }
+}
+
+export interface TagLimits {
+  readonly count: number;
+  readonly key: number;
+  readonly value: number;
+  readonly unit: string;
+  length(text: string): number;
+}
+
+export function* checkTagLimits(
+  path: string,
+  tags: Record<string, string> | undefined,
+  limits: TagLimits,
+): Iterable<Finding> {
+  const entries = visibleEntries(tags);
+  if (entries.length > limits.count)
+    yield { path, fix: `there are ${entries.length} tags; keep ${limits.count} at most` };
+  for (const [key, value] of entries) {
+    if (isKnown(key) && (key === "" || limits.length(key) > limits.key)) {
+      yield { path: entryPath(path, key), value, fix: `use a key of 1 to ${limits.key} ${limits.unit}` };
+    }
+    if (isKnown(value) && limits.length(value) > limits.value) {
+      yield { path: entryPath(path, key), value, fix: `use a value of ${limits.value} ${limits.unit} at most` };
+    }
+  }
+}
+
+export function checkNotAboveCluster(version: string | undefined, clusterVersion: string | undefined): Finding[] {
+  if (!isKnown(version) || !isKnown(clusterVersion) || !(compareVersions(version, clusterVersion) > 0)) return [];
+  return [{ path: "version", value: version, fix: `the cluster has ${clusterVersion}; upgrade it first` }];
+}
+
+export function checkNameIsFree({ path, name, takenBy }: NameClaim, fix: string): Finding[] {
+  return takenBy === undefined
+    ? []
+    : [{ path, value: name, fix: `${takenBy} has this name in the same cluster; ${fix}` }];
+}

@@ -1,0 +1,31 @@
+import { PoolPlatform } from "../platform";
+import { render } from "./render";
+import { resolve } from "./resolve";
+import { createBeforeDestroySpreads } from "./rules/create-before-destroy";
+import { GROUP_RULES } from "./rules/group";
+import { IMAGE_RULES } from "./rules/images";
+import { INSTANCE_RULES } from "./rules/instances";
+import { LABEL_AND_TAG_RULES } from "./rules/labels-and-tags";
+import { nodeRole } from "./rules/role";
+import { TEMPLATE_RULES } from "./rules/template";
+import { TUNING_RULES } from "./rules/tuning";
+import { VOLUME_RULES } from "./rules/volumes";
+import { EksSpec, EksTarget } from "./spec";
+
+export const eksPlatform: PoolPlatform<EksTarget, EksSpec> = {
+  providerKind: "aws",
+  attributes: { name: "node_group_name", version: "version" },
+  rules: [
+    ...GROUP_RULES,
+    ...IMAGE_RULES,
+    ...LABEL_AND_TAG_RULES,
+    nodeRole,
+    ...TEMPLATE_RULES,
+    ...INSTANCE_RULES,
+    ...VOLUME_RULES,
+    ...TUNING_RULES,
+  ],
+  stackRules: [createBeforeDestroySpreads],
+  resolve,
+  render,
+};

@@ -1,0 +1,29 @@
+import { stringExpression } from "../../core/expression";
+import { shortHash } from "../../core/names";
+import { isToken } from "../../core/tokens";
+
+export const LONGEST_EXACT_NAME = 63;
+/** The provider adds 26 characters to a prefix, and the prefix ends in a hyphen. */
+export const LONGEST_PREFIXED_NAME = 36;
+export const NAME_SYNTAX = /^[A-Za-z0-9][\w-]*$/;
+
+const HASH_LENGTH = 6;
+
+/** The path itself if it makes a name, and else what is usable of it with a hash of the whole. */
+export function deriveName(path: readonly string[]): string {
+  const joined = path.join("-");
+  if (NAME_SYNTAX.test(joined) && joined.length <= LONGEST_PREFIXED_NAME) return joined;
+  const usable = joined.replace(/[^\w-]+/g, "-").replace(/^[_-]+/, "") || "pool";
+  return `${usable.slice(0, LONGEST_PREFIXED_NAME - HASH_LENGTH - 1)}-${shortHash(path.join("/"), HASH_LENGTH)}`;
+}
+
+/** IAM leaves 38 characters for a prefix, so a long exact name is cut. The provider's suffix keeps roles apart. */
+export function rolePrefix(name: string): string {
+  const length = LONGEST_PREFIXED_NAME;
+  return `${isToken(name) ? stringExpression`substr(${name}, 0, ${length})` : name.slice(0, length)}-`;
+}
+
+/** EKS cannot move a group to or from a custom AMI. A new prefix makes a new template, and with it a new group. */
+export function templatePrefix(name: string, hasCustomAmi: boolean): string {
+  return `${name}-${hasCustomAmi ? "custom" : "eks"}-`;
+}

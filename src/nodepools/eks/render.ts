@@ -1,0 +1,58 @@
+import { TerraformProvider, TerraformResource, TerraformStack } from "cdktf";
+import { Construct } from "constructs";
+import { Block } from "../../core/bindings";
+import { nonEmpty } from "../../core/data";
+import { attributeOf, dependencyOn } from "../../core/references";
+import { aws } from "./bindings";
+import { cniIpv6Policy, policyArn } from "./role";
+import { CHILD, EksSpec, RoleSpec } from "./spec";
+
+export function render(scope: Construct, spec: EksSpec): Block[] {
+  const { provider, region, name: clusterName } = spec.cluster;
+  const dependsOn = nonEmpty(spec.props.dependsOn);
+  const shared = { provider, region, dependsOn };
+
+  const partition = spec.role && partitionLookup(scope, provider);
+  const grants = spec.role && partition ? renderRole(scope, spec, spec.role, partition) : [];
+  if (spec.needsClusterLookup) aws.cluster(scope, CHILD.clusterLookup, { ...shared, name: clusterName });
+  if (spec.template) aws.launchTemplate(scope, CHILD.template, { ...spec.template, ...shared });
+  const group = aws.nodeGroup(scope, CHILD.group, {
+    ...spec.group,
+    ...shared,
+    // Nodes that start before the policies are attached cannot join, and cannot clean up if they go first.
+    dependsOn: nonEmpty([...grants.map(dependencyOn), ...(dependsOn ?? [])]),
+  });
+  for (const { id, key, value } of spec.autoscalerTags ?? []) {
+    aws.autoScalingGroupTag(scope, id, {
+      provider,
+      region,
+      autoscalingGroupName: attributeOf(() => group, "resources[0].autoscaling_groups[0].name"),
+      tag: { key, value, propagateAtLaunch: false },
+    });
+  }
+  return [...(scope.node.children as Block[]), ...(partition ? [partition] : [])];
+}
+
+/** Makes the role, and gives the resources that grant it its rights. */
+function renderRole(scope: Construct, spec: EksSpec, roleSpec: RoleSpec, lookup: Block): TerraformResource[] {
+  const { provider } = spec.cluster;
+  const made = aws.role(scope, CHILD.role, { ...roleSpec.role, provider, dependsOn: nonEmpty(spec.props.dependsOn) });
+  const role = attributeOf(() => made, "name");
+  const partition = attributeOf(() => lookup, "partition");
+  const attachments = [...roleSpec.policies].map(([id, policy]) =>
+    aws.policyAttachment(scope, id, { provider, role, policyArn: policyArn(policy, partition) }),
+  );
+  if (!roleSpec.needsIpv6Policy) return attachments;
+  const policy = cniIpv6Policy(partition);
+  return [...attachments, aws.rolePolicy(scope, CHILD.ipv6Policy, { provider, role, name: "vpc-cni-ipv6", policy })];
+}
+
+/**
+ * One lookup for each provider of a stack. It never has `dependsOn`: that would leave the policy ARNs unknown in
+ * the plan, and an attachment that is replaced under create-before-destroy ends up detached.
+ */
+function partitionLookup(scope: Construct, provider: TerraformProvider | undefined): Block {
+  const stack = TerraformStack.of(scope);
+  const id = provider?.alias === undefined ? "ManagedK8sPartition" : `ManagedK8sPartition-${provider.alias}`;
+  return (stack.node.tryFindChild(id) as Block | undefined) ?? aws.partition(stack, id, { provider });
+}

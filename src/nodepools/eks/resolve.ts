@@ -1,0 +1,118 @@
+import type { EksNodeGroupConfig, EksNodeGroupScalingConfig } from "@cdktf/provider-aws/lib/eks-node-group";
+import { Token } from "cdktf";
+import { compact, nonEmpty } from "../../core/data";
+import { durationIn } from "../../core/durations";
+import { expression } from "../../core/expression";
+import { alsoIgnoring } from "../../core/lifecycle";
+import { isToken } from "../../core/tokens";
+import { claim, DEFAULT_NODE_COUNT, PoolContext } from "../platform";
+import { ManagedNodePoolProps } from "../props";
+import { TaintEffect } from "../taint";
+import { resolveAutoscalerTags } from "./autoscaler-tags";
+import { ClusterDetails } from "./cluster-details";
+import { resolveImage } from "./image";
+import { deriveName } from "./names";
+import { EksNodeRepair } from "./options";
+import { resolveRole } from "./role";
+import { CHILD, EksSpec, EksTarget } from "./spec";
+import { resolveTemplate } from "./template";
+import { composeUserData } from "./user-data";
+
+// What EKS would pick. It is written out, since the provider keeps the old types when the argument is removed.
+const DEFAULT_INSTANCE_TYPES = ["t3.medium"];
+const DEFAULT_UPDATE_CONFIG = { maxUnavailablePercentage: 33 };
+const EKS_EFFECT: Record<TaintEffect, string> = {
+  NoSchedule: "NO_SCHEDULE",
+  PreferNoSchedule: "PREFER_NO_SCHEDULE",
+  NoExecute: "NO_EXECUTE",
+};
+
+export function resolve(props: ManagedNodePoolProps, cluster: EksTarget, context: PoolContext): EksSpec {
+  const eks = props.eks ?? {};
+  const input = { props, eks, cluster };
+  const name = props.name ?? deriveName(context.path);
+  const instanceTypes = nonEmpty(props.instanceTypes) ?? (eks.launchTemplate ? undefined : DEFAULT_INSTANCE_TYPES);
+  const image = resolveImage(instanceTypes, eks);
+  const details = new ClusterDetails(cluster, context);
+
+  const makesTemplate = !eks.launchTemplate && eks.createLaunchTemplate !== false;
+  const userData = makesTemplate ? composeUserData(input, image, details) : {};
+  const template = makesTemplate
+    ? resolveTemplate(input, { name, instanceTypes, image, userData, details })
+    : undefined;
+  const templateReference = template && {
+    id: context.childAttribute(CHILD.template, "id"),
+    version: context.childAttribute(CHILD.template, "latest_version"),
+  };
+
+  const group: EksNodeGroupConfig = {
+    clusterName: cluster.name,
+    ...(eks.exactName ? { nodeGroupName: name } : { nodeGroupNamePrefix: `${name}-` }),
+    nodeRoleArn: eks.nodeRoleArn ?? context.childAttribute(CHILD.role, "arn"),
+    subnetIds: eks.subnetIds ?? cluster.subnetIds ?? [],
+    instanceTypes: template?.instanceType === undefined ? instanceTypes : undefined,
+    amiType: image.amiType,
+    version: props.version ?? (image.isCustom ? undefined : cluster.version),
+    releaseVersion: eks.releaseVersion,
+    capacityType: eks.capacityBlock ? "CAPACITY_BLOCK" : props.spot ? "SPOT" : "ON_DEMAND",
+    scalingConfig: scalingConfig(props),
+    updateConfig: eks.updateConfig ?? DEFAULT_UPDATE_CONFIG,
+    forceUpdateVersion: eks.forceUpdateVersion,
+    nodeRepairConfig: eks.nodeRepair && nodeRepairConfig(eks.nodeRepair),
+    launchTemplate: templateReference ?? eks.launchTemplate,
+    diskSize: template ? undefined : props.disk?.sizeGiB,
+    remoteAccess: eks.remoteAccess && {
+      ec2SshKey: eks.remoteAccess.keyName,
+      sourceSecurityGroupIds: eks.remoteAccess.sourceSecurityGroupIds,
+    },
+    labels: compact(props.labels),
+    taint: nonEmpty(props.taints)?.map(({ key, value, effect }) => ({ key, value, effect: EKS_EFFECT[effect] })),
+    tags: compact(props.tags),
+    timeouts: compact({ ...props.timeouts, read: undefined }),
+    lifecycle: alsoIgnoring(
+      { createBeforeDestroy: eks.exactName ? undefined : true, ...props.lifecycle },
+      props.autoscaling ? ["scaling_config[0].desired_size"] : [],
+    ),
+  };
+
+  return {
+    ...input,
+    // Two derived prefixes may be equal: the provider's suffix keeps the groups apart, and nobody chose them.
+    claims: props.name !== undefined || eks.exactName ? [claim(context, "name", name)] : [],
+    image,
+    userData,
+    group,
+    template,
+    role: eks.nodeRoleArn === undefined ? resolveRole(input, name) : undefined,
+    autoscalerTags: resolveAutoscalerTags(input),
+    needsClusterLookup: details.wasLookedUp,
+  };
+}
+
+function scalingConfig({
+  autoscaling,
+  nodeCount = DEFAULT_NODE_COUNT,
+}: ManagedNodePoolProps): EksNodeGroupScalingConfig {
+  if (autoscaling) {
+    return { minSize: autoscaling.min, maxSize: autoscaling.max, desiredSize: autoscaling.initial ?? autoscaling.min };
+  }
+  // EKS wants a maximum of at least 1, even for an empty pool.
+  const maxSize = isToken(nodeCount) ? Token.asNumber(expression`max(${nodeCount}, 1)`) : Math.max(nodeCount, 1);
+  return { minSize: nodeCount, maxSize, desiredSize: nodeCount };
+}
+
+function nodeRepairConfig(repair: EksNodeRepair): EksNodeGroupConfig["nodeRepairConfig"] {
+  return {
+    enabled: repair.enabled ?? true,
+    maxParallelNodesRepairedCount: repair.maxParallel,
+    maxParallelNodesRepairedPercentage: repair.maxParallelPercentage,
+    maxUnhealthyNodeThresholdCount: repair.maxUnhealthy,
+    maxUnhealthyNodeThresholdPercentage: repair.maxUnhealthyPercentage,
+    nodeRepairConfigOverrides: nonEmpty(repair.overrides)?.map((override) => ({
+      nodeMonitoringCondition: override.condition,
+      nodeUnhealthyReason: override.reason,
+      minRepairWaitTimeMins: durationIn("m", override.minWait) as number,
+      repairAction: override.action,
+    })),
+  };
+}

@@ -1,0 +1,181 @@
+import { checkKubelet, checkKubeletResources } from "../../../cluster/kubelet-checks";
+import { eachSet } from "../../../core/checks";
+import { changedByTerraform } from "../../../core/core-rules";
+import { compact } from "../../../core/data";
+import { entryPath, Finding } from "../../../core/rule";
+import { survivesTerraform } from "../../../core/text";
+import { isKnown, isToken, literalText, visibleEntries } from "../../../core/tokens";
+import { EksAmiFamily } from "../ami-type";
+import { EksSpec } from "../spec";
+import { isMime } from "../user-data/mime";
+import { parseToml, unsupportedByEks } from "../user-data/toml";
+import { EksRule, SOURCE } from "./shared";
+
+const MOST_BYTES = 16 * 1024;
+const BYTES_LEFT_FOR_EKS = 2 * 1024;
+const SYSCTL_NAME = /^[a-z][\w-]*([./][\w:@*-]+)+$/i;
+// With protectKernelDefaults, which all of EKS's Linux images set, the kubelet stops on any other value.
+const KUBELET_SYSCTLS = new Map([
+  ["vm.overcommit_memory", "1"],
+  ["vm.panic_on_oom", "0"],
+  ["kernel.panic", "10"],
+  ["kernel.panic_on_oops", "1"],
+  ["kernel.keys.root_maxkeys", "1000000"],
+  ["kernel.keys.root_maxbytes", "25000000"],
+]);
+
+const RAW_FORMS: Record<EksAmiFamily, { name: string; fits(text: string): boolean }> = {
+  AL2023: { name: "a MIME multipart document", fits: isMime },
+  AL2: { name: "a MIME multipart document", fits: isMime },
+  BOTTLEROCKET: { name: "TOML", fits: (text) => parseToml(text).errorLine === undefined },
+  WINDOWS: { name: "a script in <powershell> tags", fits: (text) => /<powershell>/i.test(text) },
+};
+
+function userDataPath({ eks }: EksSpec): string {
+  return eks.rawUserData === undefined ? "eks.userData" : "eks.rawUserData";
+}
+
+const size: EksRule = {
+  id: "EKS-033",
+  severity: "error",
+  summary: "User data has at most 16 KB. From 14 KB it is a warning, as EKS adds its own part.",
+  fix: "move the bulk to the image or to S3",
+  source: "https://docs.aws.amazon.com/AWSEC2/latest/UserGuide/user-data.html",
+  *check(spec) {
+    const bytes = Buffer.byteLength(literalText(spec.userData.text ?? ""));
+    const path = userDataPath(spec);
+    const fix = `the user data has ${bytes} bytes, and EC2 takes ${MOST_BYTES} with EKS's part; move the bulk to the image or to S3`;
+    if (bytes > MOST_BYTES) yield { path, fix };
+    else if (bytes > MOST_BYTES - BYTES_LEFT_FOR_EKS && !spec.image.isCustom) yield { path, fix, severity: "warning" };
+  },
+};
+
+const fitsTheSystem: EksRule = {
+  id: "EKS-034",
+  severity: "error",
+  summary: "User data is in a form that the image reads, and raw user data has nothing else to hold.",
+  fix: "eks.rawUserData is sent as it is, so this cannot be merged into it; use eks.userData instead",
+  source: SOURCE.templates,
+  *check({ userData, eks, props, image }) {
+    yield* userData.misfits ?? [];
+    const raw = eks.rawUserData;
+    if (raw === undefined) return;
+    yield* eachSet("", {
+      kubelet: compact(props.kubelet),
+      sysctls: compact(props.sysctls),
+      "eks.userData": eks.userData,
+    });
+    const form = image.family && !image.isCustom ? RAW_FORMS[image.family] : undefined;
+    if (form && raw !== "" && isKnown(raw) && !form.fits(raw)) {
+      yield {
+        path: "eks.rawUserData",
+        fix: `on ${image.family}, EKS can merge only ${form.name}; write that, or use eks.userData`,
+      };
+    }
+  },
+};
+
+const tomlDialect: EksRule = {
+  id: "EKS-035",
+  severity: "error",
+  summary:
+    "TOML that EKS merges has no escaped quote, quote in a key, quoted key in a header, or array of mixed types.",
+  fix: "write the setting another way",
+  source: SOURCE.templates,
+  *check(spec) {
+    const { image, userData } = spec;
+    if (image.family !== EksAmiFamily.BOTTLEROCKET || image.isCustom || !userData.text) return;
+    for (const what of unsupportedByEks(userData.text))
+      yield { path: userDataPath(spec), fix: `EKS cannot merge TOML with ${what}` };
+  },
+};
+
+const sysctls: EksRule = {
+  id: "EKS-036",
+  severity: "error",
+  summary:
+    "Each sysctl has a valid name and a one-line value, and keeps the kernel settings that the kubelet insists on.",
+  fix: "use a name such as net.core.somaxconn",
+  source: "https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/cm/container_manager_linux.go",
+  *check({ props }) {
+    for (const [name, value] of visibleEntries(props.sysctls)) {
+      const at = { path: entryPath("sysctls", name), value };
+      const needed = KUBELET_SYSCTLS.get(name.replaceAll("/", "."));
+      if (isKnown(name) && !SYSCTL_NAME.test(name)) yield at;
+      if (value === "" || /[\0\r\n]/.test(value)) yield { ...at, fix: "give a value of one line" };
+      else if (needed && isKnown(value) && value.trim() !== needed) {
+        yield { ...at, fix: `the kubelet does not start unless it is ${needed}; remove it` };
+      }
+    }
+  },
+};
+
+const kubeletValues: EksRule = {
+  id: "EKS-037",
+  severity: "error",
+  summary: "Kubelet settings have values with which the kubelet starts.",
+  fix: "use a value that the kubelet takes",
+  source: "https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/apis/config/validation/validation.go",
+  *check({ props: { kubelet } }) {
+    if (!kubelet) return;
+    yield* checkKubelet(kubelet);
+    yield* checkKubeletResources(kubelet);
+  },
+};
+
+const systemCanSetIt: EksRule = {
+  id: "EKS-038",
+  severity: "error",
+  summary: "Each kubelet setting and sysctl is one that the image's operating system can be given.",
+  fix: "remove it, or use AL2023",
+  source: SOURCE.templates,
+  *check({ props, image, template }): Iterable<Finding> {
+    const { kubelet = {} } = props;
+    const { cpuCFSQuota, cpuCFSQuotaPeriod, podPidsLimit, allowedUnsafeSysctls } = kubelet;
+    const { family, isCustom } = image;
+    if (!template) return;
+    if (family === EksAmiFamily.WINDOWS)
+      yield* eachSet("", { sysctls: compact(props.sysctls) }, "Windows has no sysctls; remove it");
+    if ((family === EksAmiFamily.WINDOWS || family === EksAmiFamily.AL2) && !isCustom) {
+      yield* eachSet(
+        "kubelet.",
+        kubelet,
+        `on ${family}, EKS starts the kubelet itself; remove it, or set eks.customAmiId`,
+      );
+    } else if (family === EksAmiFamily.WINDOWS) {
+      const linuxOnly = { cpuCFSQuota, cpuCFSQuotaPeriod, podPidsLimit, allowedUnsafeSysctls };
+      yield* eachSet("kubelet.", linuxOnly, "the kubelet has it only on Linux; remove it");
+    } else if (family === EksAmiFamily.BOTTLEROCKET) {
+      const lacking = { cpuCFSQuotaPeriod, 'kubeReserved["pid"]': kubelet.kubeReserved?.pid };
+      yield* eachSet("kubelet.", lacking, "Bottlerocket has no such setting; remove it, or use AL2023");
+    }
+  },
+};
+
+const setTwice: EksRule = {
+  id: "EKS-045",
+  severity: "warning",
+  summary: "Your user data does not change a setting that `kubelet`, `sysctls` or an earlier document makes.",
+  fix: "set it in one place",
+  source: "eks.md",
+  check: ({ userData }) => userData.overridden ?? [],
+};
+
+const besideTokens: EksRule = {
+  ...changedByTerraform,
+  *check(spec) {
+    const { text = "" } = spec.userData;
+    if (isToken(text) && !survivesTerraform(text)) yield { path: userDataPath(spec) };
+  },
+};
+
+export const TUNING_RULES: readonly EksRule[] = [
+  size,
+  fitsTheSystem,
+  tomlDialect,
+  sysctls,
+  kubeletValues,
+  systemCanSetIt,
+  setTwice,
+  besideTokens,
+];

@@ -1,0 +1,125 @@
+import type { LaunchTemplateConfig, LaunchTemplateNetworkInterfaces } from "@cdktf/provider-aws/lib/launch-template";
+import { compact, nonEmpty } from "../../core/data";
+import { durationIn } from "../../core/durations";
+import { appendOnce, mergeMaps, onlyItem } from "../../core/expression";
+import { toBase64 } from "../../core/text";
+import { isKnown } from "../../core/tokens";
+import { ClusterDetails } from "./cluster-details";
+import { Image } from "./image";
+import { EksInstanceOptions, EksNetworkInterface } from "./instance-options";
+import { templatePrefix } from "./names";
+import { EksInput } from "./spec";
+import { UserData } from "./user-data/types";
+import { resolveVolumes } from "./volumes";
+
+const TAGGED_RESOURCES = ["instance", "volume", "network-interface"];
+
+/** What was decided before the template. */
+export interface TemplateBasis {
+  readonly name: string;
+  readonly instanceTypes?: string[];
+  readonly image: Image;
+  readonly userData: UserData;
+  readonly details: ClusterDetails;
+}
+
+// No description: editing one makes a version that the plan does not show, and the roll comes an apply later.
+export function resolveTemplate({ props, eks }: EksInput, basis: TemplateBasis): LaunchTemplateConfig {
+  const { name, instanceTypes, image, userData, details } = basis;
+  const instanceTags = compact(mergeMaps(eks.tagInstances === false ? undefined : props.tags, eks.instanceTags));
+  const withClusterGroup = (ids: string[] | undefined): string[] | undefined =>
+    ids?.length && eks.attachClusterSecurityGroup !== false ? appendOnce(ids, details.securityGroupId) : nonEmpty(ids);
+  const interfaces = nonEmpty(eks.networkInterfaces);
+
+  return {
+    namePrefix: templatePrefix(name, image.isCustom),
+    imageId: eks.customAmiId,
+    instanceType: eks.capacityBlock || eks.cpuCredits !== undefined ? onlyItem(instanceTypes) : undefined,
+    instanceMarketOptions: eks.capacityBlock ? { marketType: "capacity-block" } : undefined,
+    userData: userData.text ? toBase64(userData.text) : undefined,
+    blockDeviceMappings: resolveVolumes(props.disk, eks, image.family),
+    metadataOptions: {
+      httpEndpoint: "enabled",
+      httpTokens: eks.metadataOptions?.requireImdsv2 === false ? "optional" : "required",
+      httpPutResponseHopLimit: eks.metadataOptions?.hopLimit ?? 1,
+      httpProtocolIpv6: onOff(eks.metadataOptions?.ipv6),
+    },
+    // EC2 refuses security groups on the instance once the template has an interface.
+    vpcSecurityGroupIds: interfaces ? undefined : withClusterGroup(eks.securityGroupIds),
+    networkInterfaces: interfaces?.map((nic, index) => ({
+      ...networkInterface(nic),
+      deviceIndex: deviceIndexOf(interfaces, index),
+      securityGroups: withClusterGroup(nic.securityGroupIds ?? eks.securityGroupIds),
+    })),
+    tags: compact(props.tags),
+    tagSpecifications: instanceTags && TAGGED_RESOURCES.map((resourceType) => ({ resourceType, tags: instanceTags })),
+    ...hardwareSettings(eks),
+  };
+}
+
+export function deviceIndexOf(interfaces: readonly EksNetworkInterface[], index: number): number {
+  const { deviceIndex, networkCardIndex: card = 0 } = interfaces[index];
+  return (
+    deviceIndex ?? interfaces.slice(0, index).filter(({ networkCardIndex = 0 }) => networkCardIndex === card).length
+  );
+}
+
+function hardwareSettings(eks: EksInstanceOptions): LaunchTemplateConfig {
+  const { capacityReservation: reservation = {}, cpuOptions = {}, privateDnsName = {} } = eks;
+  return {
+    keyName: eks.keyName,
+    capacityReservationSpecification: compact({
+      capacityReservationPreference: reservation.preference,
+      capacityReservationTarget: compact({
+        capacityReservationId: reservation.id,
+        capacityReservationResourceGroupArn: reservation.resourceGroupArn,
+      }),
+    }),
+    placement: compact(eks.placement),
+    cpuOptions: compact({ ...cpuOptions, amdSevSnp: onOff(cpuOptions.amdSevSnp) }),
+    creditSpecification: compact({ cpuCredits: eks.cpuCredits }),
+    privateDnsNameOptions: compact({
+      hostnameType: privateDnsName.hostnameType,
+      enableResourceNameDnsARecord: privateDnsName.aRecord,
+      enableResourceNameDnsAaaaRecord: privateDnsName.aaaaRecord,
+    }),
+    monitoring: compact({ enabled: eks.detailedMonitoring }),
+    enclaveOptions: compact({ enabled: eks.nitroEnclaves }),
+    maintenanceOptions: compact({ autoRecovery: onOff(eks.autoRecovery, "default") }),
+    ebsOptimized: eks.ebsOptimized?.toString(),
+    disableApiStop: eks.disableApiStop,
+    disableApiTermination: eks.disableApiTermination,
+    licenseSpecification: isKnown(eks.licenseConfigurationArns)
+      ? nonEmpty(eks.licenseConfigurationArns)?.map((licenseConfigurationArn) => ({ licenseConfigurationArn }))
+      : undefined,
+  };
+}
+
+function networkInterface(nic: EksNetworkInterface): LaunchTemplateNetworkInterfaces {
+  return {
+    networkCardIndex: nic.networkCardIndex,
+    interfaceType: nic.interfaceType,
+    description: nic.description,
+    deleteOnTermination: String(nic.deleteOnTermination ?? true),
+    associatePublicIpAddress: nic.associatePublicIpAddress?.toString(),
+    associateCarrierIpAddress: nic.associateCarrierIpAddress?.toString(),
+    ipv4AddressCount: nic.ipv4AddressCount,
+    ipv4PrefixCount: nic.ipv4PrefixCount,
+    ipv6AddressCount: nic.ipv6AddressCount,
+    ipv6PrefixCount: nic.ipv6PrefixCount,
+    primaryIpv6: nic.primaryIpv6?.toString(),
+    enaSrdSpecification: compact({
+      enaSrdEnabled: nic.enaExpress,
+      enaSrdUdpSpecification: compact({ enaSrdUdpEnabled: nic.enaExpressUdp }),
+    }),
+    connectionTrackingSpecification: compact({
+      tcpEstablishedTimeout: durationIn("s", nic.tcpEstablishedTimeout),
+      udpStreamTimeout: durationIn("s", nic.udpStreamTimeout),
+      udpTimeout: durationIn("s", nic.udpTimeout),
+    }),
+  };
+}
+
+function onOff(flag: boolean | undefined, on: string = "enabled"): string | undefined {
+  return flag === undefined ? undefined : flag ? on : "disabled";
+}

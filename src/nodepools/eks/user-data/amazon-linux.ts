@@ -1,0 +1,175 @@
+import { compact, Data, nonEmpty } from "../../../core/data";
+import { stringExpression } from "../../../core/expression";
+import { replaceText, shellQuote } from "../../../core/quoting";
+import { Finding } from "../../../core/rule";
+import { serializeWithTokens } from "../../../core/serialize";
+import { isToken, splitTokens } from "../../../core/tokens";
+import {
+  CFS_PERIOD_GATE,
+  kubeletFlags,
+  needsCfsPeriodGate,
+  registrationFlags,
+  withAllHardThresholds,
+} from "./kubelet-flags";
+import { mergeSettings } from "./merge";
+import { isMime, MimePart, mimePart, multipart, splitMultipart, splitPart } from "./mime";
+import { Bootstrap, NodeSetup, UserData, UserDocument } from "./types";
+
+const NODE_CONFIG = "application/node.eks.aws";
+const SHELL_SCRIPT = "text/x-shellscript";
+// Also read by Terraform, so it keeps to what both kinds of regular expression share.
+const NODE_CONFIG_KIND = /\bkind"?\s*:\s*["']?NodeConfig\b/;
+// It sorts after the image's own files, so it also wins after a reboot.
+const SYSCTL_FILE = "/etc/sysctl.d/zz-managed-k8s.conf";
+const SYSCTL_MODULES = { nf_conntrack: /^net\.(netfilter\.)?nf_conntrack/, br_netfilter: /^net\.bridge\./ };
+
+const CLOUD_INIT_TYPES = {
+  "#!": SHELL_SCRIPT,
+  "#cloud-config-archive": "text/cloud-config-archive",
+  "#cloud-config": "text/cloud-config",
+  "#cloud-boothook": "text/cloud-boothook",
+  "#include-once": "text/x-include-once-url",
+  "#include": "text/x-include-url",
+  "#part-handler": "text/part-handler",
+  "## template: jinja": "text/jinja2",
+};
+
+/** Ours come first and the user's after, as nodeadm lets the later part win. */
+export function al2023UserData(setup: NodeSetup): UserData {
+  const config = nodeConfig(setup);
+  const own = config ? [mimePart(NODE_CONFIG, serializeWithTokens(config, toYaml))] : [];
+  const documents = setup.documents.map(readDocument);
+  const configs = documents.flatMap(({ path, nodeConfigs }) =>
+    nodeConfigs.map((text) => ({ path, ...parseYaml(text) })),
+  );
+  return {
+    text: multipartOf([...own, ...sysctlParts(setup), ...documents.flatMap(({ parts }) => parts)]),
+    misfits: [...documents, ...configs].flatMap(({ path, fault }): Finding[] => (fault ? [{ path, fix: fault }] : [])),
+    // Flags are left out, as nodeadm appends those.
+    overridden: mergeSettings(config ?? {}, configs, ["spec.kubelet.flags"]).overridden,
+  };
+}
+
+export function al2UserData(setup: NodeSetup): UserData {
+  const documents = setup.documents.map(readDocument);
+  const join = setup.bootstrap ? [mimePart(SHELL_SCRIPT, bootstrapScript(setup, setup.bootstrap))] : [];
+  return {
+    text: multipartOf([...sysctlParts(setup), ...documents.flatMap(({ parts }) => parts), ...join]),
+    misfits: documents.flatMap(({ path, fault, nodeConfigs }): Finding[] => {
+      const fix = nodeConfigs.length > 0 ? "AL2 does not read a NodeConfig; move to AL2023, or use a script" : fault;
+      return fix ? [{ path, fix }] : [];
+    }),
+  };
+}
+
+function multipartOf(parts: MimePart[]): string | undefined {
+  return parts.length > 0 ? multipart(parts) : undefined;
+}
+
+function nodeConfig({ kubelet, bootstrap }: NodeSetup): Data | undefined {
+  const featureGates = needsCfsPeriodGate(kubelet) ? { [CFS_PERIOD_GATE]: true } : undefined;
+  const spec = compact({
+    // With one of EKS's images, EKS adds this in a part of its own.
+    cluster: bootstrap && {
+      name: bootstrap.cluster.name,
+      apiServerEndpoint: bootstrap.cluster.endpoint,
+      certificateAuthority: bootstrap.cluster.certificateAuthority,
+      cidr: bootstrap.cluster.serviceCidr,
+    },
+    kubelet: compact({
+      config: compact({ ...kubelet, featureGates }),
+      flags: bootstrap && nonEmpty(registrationFlags(bootstrap)),
+    }),
+  });
+  return spec && { apiVersion: "node.eks.aws/v1alpha1", kind: "NodeConfig", spec };
+}
+
+/** Shell parts finish before the kubelet starts. Only our file is loaded, or the image's sysctl.conf would win. */
+function sysctlParts({ sysctls }: NodeSetup): MimePart[] {
+  const names = Object.keys(sysctls);
+  if (names.length === 0) return [];
+  // These settings do not exist until their module is loaded.
+  const modules = Object.entries(SYSCTL_MODULES).filter(([, pattern]) => names.some((name) => pattern.test(name)));
+  const lines = [
+    "#!/bin/bash",
+    "set -eu",
+    ...modules.map(([module]) => `modprobe ${module}`),
+    `printf '%s\\n' ${names.map((name) => shellQuote(`${name} = ${sysctls[name]}`)).join(" ")} > ${SYSCTL_FILE}`,
+    `sysctl -p ${SYSCTL_FILE}`,
+  ];
+  return [mimePart(SHELL_SCRIPT, `${lines.join("\n")}\n`)];
+}
+
+function bootstrapScript({ kubelet }: NodeSetup, bootstrap: Bootstrap): string {
+  const { cluster } = bootstrap;
+  const flags = [...registrationFlags(bootstrap), ...kubeletFlags(withAllHardThresholds(kubelet))];
+  const options = compact({
+    "--apiserver-endpoint": cluster.endpoint,
+    "--b64-cluster-ca": cluster.certificateAuthority,
+    "--dns-cluster-ip": cluster.dnsAddress,
+    "--ip-family": cluster.isIpv6 ? "ipv6" : undefined,
+    "--service-ipv6-cidr": cluster.isIpv6 ? cluster.serviceCidr : undefined,
+    "--use-max-pods": kubelet.maxPods === undefined ? undefined : "false",
+    // The script puts these in a systemd unit, where % starts a specifier.
+    "--kubelet-extra-args": flags.length > 0 ? replaceText(flags.join(" "), "%", "%%") : undefined,
+  }) as Record<string, string>;
+  const words = Object.entries(options).map(([option, value]) => ` \\\n  ${option} ${shellQuote(value)}`);
+  return `#!/bin/bash\nset -eu\n/etc/eks/bootstrap.sh ${shellQuote(cluster.name)}${words.join("")}\n`;
+}
+
+interface ReadDocument {
+  readonly path: string;
+  readonly parts: MimePart[];
+  readonly nodeConfigs: string[];
+  readonly fault?: string;
+}
+
+function readDocument({ path, text }: UserDocument): ReadDocument {
+  if (isMime(text)) {
+    const parts = splitMultipart(text);
+    const nodeConfigs = parts
+      .map(splitPart)
+      .filter(({ headers }) => headers.includes(NODE_CONFIG) && !/base64/i.test(headers))
+      .map(({ body }) => body);
+    const fault = "it has no parts; check its Content-Type header, the empty line after it, and its boundary";
+    return { path, parts, nodeConfigs, fault: parts.length === 0 ? fault : undefined };
+  }
+  const type = contentTypeOf(text);
+  const fault =
+    'on Amazon Linux, give a NodeConfig, a MIME document, or text whose very first characters are "#!" or "#cloud-config"';
+  return {
+    path,
+    parts: [mimePart(type ?? "text/plain", text)],
+    nodeConfigs: type === NODE_CONFIG ? [text] : [],
+    fault: type ? undefined : fault,
+  };
+}
+
+function contentTypeOf(text: string): string | undefined {
+  const cloudInitType = Object.entries(CLOUD_INIT_TYPES).find(([start]) => text.startsWith(start))?.[1];
+  if (cloudInitType) return cloudInitType;
+  if (NODE_CONFIG_KIND.test(text)) return NODE_CONFIG;
+  if (!splitTokens(text)[0]?.isToken) return undefined;
+  // Terraform decides. For text/plain, cloud-init goes by the first line.
+  const isNodeConfig = stringExpression`can(regex(${NODE_CONFIG_KIND.source}, ${text})) && !can(regex("^#(!|cloud-)", ${text}))`;
+  return stringExpression`${isNodeConfig} ? ${NODE_CONFIG} : "text/plain"`;
+}
+
+function toYaml(data: unknown): string {
+  const { stringify } = require("yaml") as typeof import("yaml");
+  // nodeadm reads YAML 1.1, in which more words and numbers need quotes.
+  return stringify(data, { version: "1.1", lineWidth: 0, aliasDuplicateObjects: false });
+}
+
+function parseYaml(text: string): { settings: Data; fault?: string } {
+  const { parseAllDocuments } = require("yaml") as typeof import("yaml");
+  const [document] = parseAllDocuments(text, { uniqueKeys: false });
+  const line = document?.errors[0]?.linePos?.[0].line;
+  try {
+    if (line === undefined) return { settings: (document?.toJS() ?? {}) as Data };
+  } catch {
+    return { settings: {}, fault: "its NodeConfig has an alias that cannot be resolved" };
+  }
+  // A token may stand for any syntax, so only text without one can be judged.
+  return { settings: {}, fault: isToken(text) ? undefined : `its NodeConfig is not valid YAML at line ${line}` };
+}

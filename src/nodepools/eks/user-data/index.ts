@@ -1,0 +1,52 @@
+import { KubeletSettings } from "../../../cluster/kubelet";
+import { compact, isPlainObject, sortByText, sortKeys } from "../../../core/data";
+import { isKnown, visibleEntries } from "../../../core/tokens";
+import { taintText } from "../../taint-text";
+import { EksAmiFamily } from "../ami-type";
+import { ClusterDetails } from "../cluster-details";
+import { Image } from "../image";
+import { EksInput } from "../spec";
+import { al2023UserData, al2UserData } from "./amazon-linux";
+import { bottlerocketUserData } from "./bottlerocket";
+import { NodeSetup, UserData } from "./types";
+import { windowsUserData } from "./windows";
+
+const WRITERS: Record<EksAmiFamily, (setup: NodeSetup) => UserData> = {
+  AL2023: al2023UserData,
+  AL2: al2UserData,
+  BOTTLEROCKET: bottlerocketUserData,
+  WINDOWS: windowsUserData,
+};
+
+export function composeUserData(input: EksInput, image: Image, cluster: ClusterDetails): UserData {
+  const { props, eks } = input;
+  if (eks.rawUserData !== undefined) return { text: eks.rawUserData };
+  if (!image.family || !(image.isCustom || asksForUserData(input))) return {};
+  return WRITERS[image.family]({
+    kubelet: stableKubelet(props.kubelet),
+    sysctls: stable(props.sysctls),
+    documents: (isKnown(eks.userData) ? eks.userData : []).map((text, index) => ({
+      path: `eks.userData[${index}]`,
+      text,
+    })),
+    bootstrap: image.isCustom
+      ? { cluster, labels: stable(props.labels), taints: sortByText(props.taints ?? [], taintText) }
+      : undefined,
+  });
+}
+
+export function asksForUserData({ props, eks }: EksInput): boolean {
+  return Boolean(compact(props.kubelet) ?? compact(props.sysctls) ?? eks.userData?.length);
+}
+
+function stable(map: Record<string, string> | undefined): Record<string, string> {
+  return sortKeys(Object.fromEntries(visibleEntries(map)));
+}
+
+function stableKubelet(kubelet: KubeletSettings = {}): KubeletSettings {
+  const entries = Object.entries(kubelet).map(([name, value]: [string, unknown]) => [
+    name,
+    isPlainObject(value) ? compact(stable(value as Record<string, string>)) : value,
+  ]);
+  return compact(sortKeys(Object.fromEntries(entries))) ?? {};
+}

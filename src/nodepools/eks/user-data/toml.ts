@@ -1,0 +1,76 @@
+import { Data, isPlainObject } from "../../../core/data";
+import { serializeWithTokens, Verbatim } from "../../../core/serialize";
+import { isKnown } from "../../../core/tokens";
+
+// EKS merges user data with a parser that knows only part of TOML. This file writes within that part, and finds
+// what lies outside it. https://docs.aws.amazon.com/eks/latest/userguide/launch-templates.html
+
+const BARE_KEY = /^[\w-]+$/;
+const STRING_OR_COMMENT = /"""(?:\\[^]|[^\\])*?"{3,5}|'''[^]*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|#.*/g;
+
+function library(): typeof import("smol-toml") {
+  return require("smol-toml") as typeof import("smol-toml");
+}
+
+export function parseToml(text: string): { settings: Data; errorLine?: number } {
+  try {
+    return { settings: library().parse(text, { integersAsBigInt: true }) };
+  } catch (error) {
+    // Only the line is passed on: the parser's message quotes the text, which may be secret.
+    return { settings: {}, errorLine: (error as { line?: number }).line ?? 1 };
+  }
+}
+
+export function toToml(settings: Data): string {
+  return serializeWithTokens(inEksDialect(settings), stringify);
+}
+
+/** What EKS's parser would refuse in a valid document. */
+export function unsupportedByEks(text: string): string[] {
+  const { settings, errorLine } = parseToml(text);
+  const strings = text.match(STRING_OR_COMMENT) ?? [];
+  const outline = text.replace(STRING_OR_COMMENT, (match) => (match.startsWith("#") ? "" : '""'));
+  const found = {
+    "an escaped quote; use a 'literal string'": strings.some((match) => /^"(?:\\[^"]|[^\\])*\\"/.test(match)),
+    "a quoted key in a [header]; use an inline table": /^\s*\[\[?\s*(?:[\w-]+\s*\.\s*)+""/m.test(outline),
+    "a quote inside a key": errorLine === undefined && someValue(settings, hasQuoteInKey),
+    "an array of mixed types": errorLine === undefined && someValue(settings, isMixedArray),
+  };
+  return Object.entries(found)
+    .filter(([, isFound]) => isFound)
+    .map(([what]) => what);
+}
+
+function stringify(data: unknown): string {
+  return library().stringify(data, { numbersAsFloat: true });
+}
+
+/** Avoids escaped quotes and quoted keys in headers, which the writer would choose and the user may not have. */
+function inEksDialect(value: unknown, key: string = "root"): unknown {
+  if (typeof value === "string")
+    return isKnown(value) && /^(?=.*")[ -&(-~]*$/.test(value) ? new Verbatim(`'${value}'`) : value;
+  if (!BARE_KEY.test(key) && someValue(value, isPlainObject)) return new Verbatim(inline(value));
+  if (Array.isArray(value)) return isKnown(value) ? value.map((item) => inEksDialect(item)) : value;
+  if (!isPlainObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, inEksDialect(item, name)]));
+}
+
+function inline(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(inline).join(", ")}]`;
+  if (!isPlainObject(value)) return toToml({ key: value }).trim().slice("key = ".length);
+  const pairs = Object.entries(value).map(([key, item]) => toToml({ [key]: new Verbatim(inline(item)) }).trim());
+  return `{ ${pairs.join(", ")} }`;
+}
+
+function someValue(value: unknown, test: (value: unknown) => boolean): boolean {
+  const children: unknown[] = Array.isArray(value) || isPlainObject(value) ? Object.values(value) : [];
+  return test(value) || children.some((child) => someValue(child, test));
+}
+
+function hasQuoteInKey(value: unknown): boolean {
+  return isPlainObject(value) && Object.keys(value).some((key) => /["']/.test(key));
+}
+
+function isMixedArray(value: unknown): boolean {
+  return Array.isArray(value) && new Set(value.map((item) => (Array.isArray(item) ? "array" : typeof item))).size > 1;
+}

@@ -1,0 +1,34 @@
+import { KubeletSettings } from "../../../cluster/kubelet";
+import { Finding } from "../../../core/rule";
+import { Taint } from "../../taint";
+import { ClusterDetails } from "../cluster-details";
+
+/** One item of `eks.userData`. */
+export interface UserDocument {
+  readonly path: string;
+  readonly text: string;
+}
+
+/** What a custom AMI must be told, as EKS adds nothing to its user data. */
+export interface Bootstrap {
+  readonly cluster: ClusterDetails;
+  readonly labels: Record<string, string>;
+  readonly taints: readonly Taint[];
+}
+
+/** What the user data must say. Maps are sorted, since a changed byte rolls every node. */
+export interface NodeSetup {
+  readonly kubelet: KubeletSettings;
+  readonly sysctls: Record<string, string>;
+  readonly documents: readonly UserDocument[];
+  readonly bootstrap?: Bootstrap;
+}
+
+/** The user data, with what writing it brought to light. No finding shows the user's text, which may be secret. */
+export interface UserData {
+  readonly text?: string;
+  /** Documents that this operating system cannot read. */
+  readonly misfits?: readonly Finding[];
+  /** Settings that a later document changes. */
+  readonly overridden?: readonly Finding[];
+}

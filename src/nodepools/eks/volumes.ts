@@ -1,0 +1,63 @@
+import type {
+  LaunchTemplateBlockDeviceMappings,
+  LaunchTemplateBlockDeviceMappingsEbs,
+} from "@cdktf/provider-aws/lib/launch-template";
+import { NodePoolDisk } from "../props";
+import { EksAmiFamily } from "./ami-type";
+import { EksBlockDevice, EksInstanceOptions, EksVolumeOptions } from "./instance-options";
+
+// EKS's own 20 GiB fills with a few large images.
+export const DEFAULT_DISK_GIB = 80;
+export const DEFAULT_VOLUME_TYPE = "gp3";
+export const BOTTLEROCKET_OS_DEVICE = "/dev/xvda";
+
+const DISK_DEVICE: Record<EksAmiFamily, string> = {
+  AL2023: "/dev/xvda",
+  AL2: "/dev/xvda",
+  BOTTLEROCKET: "/dev/xvdb",
+  WINDOWS: "/dev/sda1",
+};
+
+/** The device that holds images and pods. */
+export function diskDevice({ volume }: EksInstanceOptions, family: EksAmiFamily = EksAmiFamily.AL2023): string {
+  return volume?.deviceName ?? DISK_DEVICE[family];
+}
+
+export function resolveVolumes(
+  disk: NodePoolDisk | undefined,
+  eks: EksInstanceOptions,
+  family: EksAmiFamily | undefined,
+): LaunchTemplateBlockDeviceMappings[] {
+  const { volume = {}, blockDevices = [] } = eks;
+  const main = { ...volume, deviceName: diskDevice(eks, family), sizeGiB: disk?.sizeGiB ?? DEFAULT_DISK_GIB };
+  const devices: EksBlockDevice[] = [main, ...blockDevices];
+  if (
+    family === EksAmiFamily.BOTTLEROCKET &&
+    !devices.some(({ deviceName }) => deviceName === BOTTLEROCKET_OS_DEVICE)
+  ) {
+    // The operating system's volume keeps its size, and is mapped only to be encrypted like the other.
+    devices.unshift({ deviceName: BOTTLEROCKET_OS_DEVICE, encrypted: volume.encrypted, kmsKeyId: volume.kmsKeyId });
+  }
+  return devices.map(mapping);
+}
+
+function mapping(device: EksBlockDevice): LaunchTemplateBlockDeviceMappings {
+  const { deviceName, virtualName, noDevice, sizeGiB } = device;
+  // The provider leaves out an empty no_device, so it needs some value.
+  if (noDevice) return { deviceName, noDevice: "true" };
+  return virtualName === undefined ? { deviceName, ebs: ebs(device, sizeGiB) } : { deviceName, virtualName };
+}
+
+function ebs(volume: EksVolumeOptions, volumeSize: number | undefined): LaunchTemplateBlockDeviceMappingsEbs {
+  return {
+    volumeSize,
+    volumeType: volume.volumeType ?? DEFAULT_VOLUME_TYPE,
+    iops: volume.iops,
+    throughput: volume.throughputMiBps,
+    encrypted: String(volume.encrypted ?? true),
+    kmsKeyId: volume.kmsKeyId,
+    deleteOnTermination: String(volume.deleteOnTermination ?? true),
+    snapshotId: volume.snapshotId,
+    volumeInitializationRate: volume.initializationRateMiBps,
+  };
+}

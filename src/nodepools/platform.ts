@@ -1,0 +1,55 @@
+import { Construct } from "constructs";
+import { ClusterTarget } from "../cluster/cluster";
+import { Block } from "../core/bindings";
+import { Rule } from "../core/rule";
+import { StackSurvey } from "../core/stack-survey";
+import { ManagedNodePoolProps } from "./props";
+
+export const DEFAULT_NODE_COUNT = 2;
+
+/** What `resolve` may know of a pool's surroundings. */
+export interface PoolContext {
+  /** The construct ids from the stack down. */
+  readonly path: readonly string[];
+  /** A token for an attribute of a child that `render` will make. */
+  childAttribute(id: string, attribute: string): string;
+  /** The path of an earlier pool that has this name in the same cluster. */
+  ownerOf(name: string): string | undefined;
+}
+
+/** A name that must be unique in the cluster. */
+export interface NameClaim {
+  readonly path: string;
+  readonly name: string;
+  readonly takenBy?: string;
+}
+
+/** Every decision about one pool, as plain data. */
+export interface PoolSpec {
+  readonly props: ManagedNodePoolProps;
+  readonly claims: readonly NameClaim[];
+}
+
+export interface InStack<Spec> {
+  readonly spec: Spec;
+  readonly pool: Construct;
+  readonly survey: StackSurvey;
+}
+
+/** One cloud's three steps: props are resolved into a spec, which is checked, and then copied into bindings. */
+export interface PoolPlatform<Target extends ClusterTarget = ClusterTarget, Spec extends PoolSpec = PoolSpec> {
+  /** The provider's name in Terraform. */
+  readonly providerKind: string;
+  /** What the main resource calls the pool's name and Kubernetes version. */
+  readonly attributes: { readonly name: string; readonly version: string };
+  readonly rules: readonly Rule<Spec>[];
+  /** Rules that need the rest of the stack, and so run at synth. */
+  readonly stackRules: readonly Rule<InStack<Spec>>[];
+  resolve(props: ManagedNodePoolProps, cluster: Target, context: PoolContext): Spec;
+  /** Makes the pool's blocks, and gives them with any shared ones that it uses. */
+  render(scope: Construct, spec: Spec): Block[];
+}
+
+export function claim(context: PoolContext, path: string, name: string): NameClaim {
+  return { path, name, takenBy: context.ownerOf(name) };
+}

@@ -1,0 +1,67 @@
+import { hiddenByToken } from "../core/core-rules";
+import { isPlainObject } from "../core/data";
+import { ignoreChangesType } from "../core/lifecycle";
+import { Rule } from "../core/rule";
+import { isKnown, isToken } from "../core/tokens";
+import { parseDuration } from "../core/units";
+import { PLATFORMS } from "./platforms";
+import { ManagedNodePoolProps } from "./props";
+
+type PoolRule = Rule<ManagedNodePoolProps>;
+
+const foreignBlock: PoolRule = {
+  id: "POOL-001",
+  severity: "error",
+  summary: "A pool has only the block of its own platform.",
+  fix: "remove the block",
+  source: "node-pools.md",
+  *check(props) {
+    const { platform } = props.cluster._target;
+    for (const block of Object.keys(PLATFORMS) as (keyof typeof PLATFORMS)[]) {
+      if (block === platform || props[block] === undefined) continue;
+      yield { path: block, fix: `the cluster is ${platform.toUpperCase()}; remove this block, or use \`${platform}\`` };
+    }
+  },
+};
+
+const twoSizes: PoolRule = {
+  id: "POOL-002",
+  severity: "error",
+  summary: "A pool has `nodeCount` or `autoscaling`, not both.",
+  fix: "remove it or `autoscaling`; an autoscaled pool takes its starting size as autoscaling.initial",
+  source: "node-pools.md",
+  *check({ nodeCount, autoscaling }) {
+    if (nodeCount !== undefined && autoscaling) yield { path: "nodeCount", value: nodeCount };
+  },
+};
+
+const timeoutSyntax: PoolRule = {
+  id: "POOL-003",
+  severity: "error",
+  summary: "Each timeout is a duration above zero.",
+  fix: 'use a duration above zero, such as "90m" or "2h"',
+  source: "https://developer.hashicorp.com/terraform/language/resources/syntax#operation-timeouts",
+  *check({ timeouts = {} }) {
+    for (const [name, value] of Object.entries<string | undefined>({ ...timeouts })) {
+      if (isKnown(value) && !parseDuration(value)) yield { path: `timeouts.${name}`, value };
+    }
+  },
+};
+
+const tuningIsVisible: PoolRule = {
+  ...hiddenByToken,
+  *check({ sysctls, kubelet = {} }) {
+    if (isToken(sysctls)) yield { path: "sysctls", value: sysctls };
+    for (const [name, value] of Object.entries(kubelet)) {
+      if (isPlainObject(value) && isToken(value)) yield { path: `kubelet.${name}`, value };
+    }
+  },
+};
+
+export const POOL_RULES: readonly PoolRule[] = [
+  foreignBlock,
+  twoSizes,
+  timeoutSyntax,
+  tuningIsVisible,
+  ignoreChangesType,
+];
