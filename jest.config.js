@@ -9,6 +9,11 @@ module.exports = {
   testTimeout: 600_000,
   projects: [
     { ...shared, displayName: "unit", testMatch: ["**/*.test.ts"], testPathIgnorePatterns: ["<rootDir>/test/live/"] },
-    { ...shared, displayName: "live", testMatch: ["<rootDir>/test/live/**/*.test.ts"] },
+    {
+      ...shared,
+      displayName: "live",
+      globalSetup: "<rootDir>/test/live/lab/global-setup.ts",
+      testMatch: ["<rootDir>/test/live/**/*.test.ts"],
+    },
   ],
 };

@@ -29,10 +29,9 @@ export function knownToProvider(
   if (!isKnown(value) || known.includes(value)) return [];
   const match = closest(value, known);
   const typo = match ? `If it is a typo, did you mean ${match}?` : `It knows: ${known.join(", ")}`;
-  const newer = 'stack.addOverride("terraform.required_providers.' + provider.split(" ")[0] + '.version", "…")';
-  return [
-    { path, value, fix: `${provider} refuses it; for a newer value, use a newer provider with ${newer}. ${typo}` },
-  ];
+  const override = `stack.addOverride("terraform.required_providers.${provider.split(" ")[0]}.version", "…")`;
+  const fix = `${provider} refuses it; for a newer value, use a newer provider with ${override}. ${typo}`;
+  return [{ path, value, fix, severity: "warning" }];
 }
 
 /** A finding for each of `props` that is set. They are not shown: the fault is that they are there. */

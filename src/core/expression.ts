@@ -1,6 +1,6 @@
 import { IResolvable, IResolveContext, Token } from "cdktf";
 import { mapStrings } from "./data";
-import { templateToExpression, toTemplate } from "./template";
+import { templateToExpression, toKeyTemplate, toTemplate } from "./template";
 import { isToken, lazy } from "./tokens";
 
 /**
@@ -9,7 +9,7 @@ import { isToken, lazy } from "./tokens";
  * Each value goes in as a literal, so text stays text. cdktf's `Fn` cannot promise that: it mangles quotes and `${`.
  */
 export function expression(code: TemplateStringsArray, ...values: unknown[]): IResolvable {
-  const templates = mapStrings(values, toTemplate);
+  const templates = mapStrings(values, toTemplate, toKeyTemplate);
   return lazy((context: IResolveContext): string => {
     const isNested = context.suppressBraces;
     context.suppressBraces = context.ignoreEscapes = context.warnEscapes = false;

@@ -4,8 +4,8 @@ import { escapeForQuotes } from "./template";
 // cdktf's HCL writer puts strings between quotes without escaping them, and quotes references.
 // These functions change what it is given, so that `cdktf synth --hcl` evaluates to the same as the JSON.
 
-// The writer leaves these keys bare, and HCL then reads a loop or a minus sign.
-const MISREAD_KEY = /^(for|-[\w-]*)$/;
+// The writer leaves these keys bare, and HCL then reads a loop, a minus sign or nothing.
+const MISREAD_KEY = /^(for|-[\w-]*|)$/;
 
 export function escapeHclAttributes(attributes: Data): Data {
   return mapStrings(attributes, escapeForQuotes, (key) =>

@@ -1,24 +1,44 @@
-import { TerraformResourceLifecycle } from "cdktf";
+import { ITerraformDependable, TerraformResourceLifecycle, Token } from "cdktf";
 import { wrongType } from "./core-rules";
 import { compact, nonEmpty } from "./data";
 import { Rule } from "./rule";
+import { lazy } from "./tokens";
 
 /** The user's lifecycle, ignoring also what the construct must ignore. */
-export function alsoIgnoring(
+export function resolveLifecycle(
   lifecycle: TerraformResourceLifecycle | undefined,
-  attributes: readonly string[],
+  ignored: readonly string[],
 ): TerraformResourceLifecycle | undefined {
   const own = lifecycle?.ignoreChanges ?? [];
-  const ignoreChanges = Array.isArray(own) ? nonEmpty([...new Set([...attributes, ...own])]) : own;
-  return compact({ ...lifecycle, ignoreChanges });
+  const ignoreChanges = Array.isArray(own) ? nonEmpty([...new Set([...ignored, ...own])]) : own;
+  return compact({
+    ...lifecycle,
+    ignoreChanges,
+    replaceTriggeredBy: lifecycle?.replaceTriggeredBy?.map(bareReference),
+  });
 }
 
-/** Checks the one prop whose type is a union, which `readProps` lets through. */
-export const ignoreChangesType: Rule<{ readonly lifecycle?: TerraformResourceLifecycle }> = {
+/** cdktf would write `${…}` around it, which Terraform refuses in `replace_triggered_by`. */
+function bareReference(trigger: ITerraformDependable | string): string {
+  return Token.asString(
+    lazy((context) => {
+      context.suppressBraces = true;
+      return typeof trigger === "string" ? trigger : trigger?.fqn;
+    }),
+  );
+}
+
+/** Checks the props whose types are unions, which `readProps` lets through. */
+export const lifecycleTypes: Rule<{ readonly lifecycle?: TerraformResourceLifecycle }> = {
   ...wrongType,
   *check({ lifecycle }) {
-    const value: unknown = lifecycle?.ignoreChanges ?? "all";
-    if (value === "all" || (Array.isArray(value) && value.every((item) => typeof item === "string"))) return;
-    yield { path: "lifecycle.ignoreChanges", fix: 'give a list of argument names, or "all"' };
+    const ignored: unknown = lifecycle?.ignoreChanges ?? "all";
+    if (ignored !== "all" && !(Array.isArray(ignored) && ignored.every((item) => typeof item === "string"))) {
+      yield { path: "lifecycle.ignoreChanges", fix: 'give a list of argument names, or "all"' };
+    }
+    for (const [index, trigger] of (lifecycle?.replaceTriggeredBy ?? []).entries()) {
+      if (typeof trigger === "string" || "fqn" in Object(trigger)) continue;
+      yield { path: `lifecycle.replaceTriggeredBy[${index}]`, fix: "give a resource, or an attribute of one" };
+    }
   },
 };

@@ -6,7 +6,7 @@ import { Problems } from "./problems";
 import { entryPath, Finding, RuleInfo } from "./rule";
 import { Field, ValueType } from "./shape-types";
 import { closest, suggest } from "./spelling";
-import { isWellFormed } from "./template";
+import { isWellFormed, plainValue } from "./template";
 import { isValidUnicode, survivesTerraform } from "./text";
 import { isToken, lazy, literalText, splitTokens } from "./tokens";
 
@@ -64,15 +64,7 @@ class PropsReader {
       return this.refuse(wrongType, { path, value, fix: "give a string that is not empty" });
     }
     if (typeof value === "string" && !traits.content && literalText(value).includes("${")) {
-      if (!isWellFormed(value)) {
-        return this.refuse(wrongType, {
-          path,
-          value,
-          fix: "close the ${…} around an expression, or write $${ for text",
-        });
-      }
-      const token = Token.asString(lazy(() => value));
-      return type === "string" ? token : this.readToken(token, type, path, traits);
+      return this.readTemplate(value, type, path, traits);
     }
     if (isToken(value)) return this.readToken(value, type, path, traits);
     if (typeof type === "string") {
@@ -99,6 +91,14 @@ class PropsReader {
   private checkText(text: string, path: string, { content, sensitive }: Traits): void {
     const isKept = content === "bytes" && !isToken(text) ? isValidUnicode(text) : survivesTerraform(text);
     if (!isKept) this.faults.push([changedByTerraform, sensitive ? { path } : { path, value: text }]);
+  }
+
+  private readTemplate(template: string, type: ValueType, path: string, traits: Traits): unknown {
+    const text = plainValue(template);
+    if (text !== undefined) return this.read(text, type, path, { ...traits, content: "text" });
+    if (isWellFormed(template)) return this.readToken(Token.asString(lazy(() => template)), type, path, traits);
+    const fix = "close the ${…} around an expression, or write $${ for text";
+    return this.refuse(wrongType, { path, value: template, fix });
   }
 
   private readToken(token: unknown, type: ValueType, path: string, traits: Traits): unknown {

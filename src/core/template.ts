@@ -14,9 +14,14 @@ export function toTemplate(text: string): string {
   // Beside a token `$${` cannot be used: cdktf takes it for an open expression and strips the next token's braces.
   return splitTokens(text)
     .map((piece) =>
-      piece.isToken ? piece.text : piece.text.replace(/%\{/g, "%%{").replace(/\$(?=\{|$)/g, () => DOLLAR),
+      piece.isToken ? piece.text : piece.text.replace(/%\{/g, "%%{").replace(/\$(?=\$*(\{|$))/g, () => DOLLAR),
     )
     .join("");
+}
+
+/** `toTemplate`, for the key of a map. cdktf copies maps by assignment, which would lose one key. */
+export function toKeyTemplate(key: string): string {
+  return key === "__proto__" ? '${"__proto__"}' : toTemplate(key);
 }
 
 /** A template as it must stand between double quotes in HCL. Its expressions are left alone. */
@@ -36,6 +41,11 @@ export function escapeForQuotes(template: string): string {
 export function templateToExpression(template: string): string {
   const isOneExpression = template.startsWith("${") && endOfSequence(template, 0) === template.length;
   return isOneExpression ? template.slice(2, -1) : `"${escapeForQuotes(template)}"`;
+}
+
+/** The text that a template evaluates to, if it has no expression. */
+export function plainValue(template: string): string | undefined {
+  return nextSequence(template, 0) < template.length ? undefined : template.replace(/([$%])\1\{/g, "$1{");
 }
 
 /** Whether each `${` of a template has an expression and a closing brace. */

@@ -1,6 +1,6 @@
 import { mapStrings } from "./data";
 import { stringExpression } from "./expression";
-import { toTemplate } from "./template";
+import { toKeyTemplate, toTemplate } from "./template";
 import { isToken } from "./tokens";
 
 // Outside quotes, Terraform drops a leading byte-order mark and misreads escapes after a lone carriage return.
@@ -8,7 +8,7 @@ const NEEDS_QUOTES = /^\uFEFF|\r(?!\n)/;
 
 /** The one way from users' text to Terraform: each string and key evaluates to itself, and tokens stay live. */
 export function encodeText<T>(value: T): T {
-  return mapStrings(value, encodeString, encodeKey);
+  return mapStrings(value, quotedIfNeeded(toTemplate), quotedIfNeeded(toKeyTemplate));
 }
 
 /** Text as base64: at synth, byte for byte, or by Terraform when it holds tokens. */
@@ -26,11 +26,6 @@ export function survivesTerraform(text: string): boolean {
   return isValidUnicode(text) && text === text.normalize("NFC");
 }
 
-function encodeString(text: string): string {
-  return NEEDS_QUOTES.test(text) ? stringExpression`${text}` : toTemplate(text);
-}
-
-function encodeKey(key: string): string {
-  // cdktf copies maps by assignment, which loses this key.
-  return key === "__proto__" ? stringExpression`${key}` : encodeString(key);
+function quotedIfNeeded(encode: (text: string) => string): (text: string) => string {
+  return (text) => (NEEDS_QUOTES.test(text) ? stringExpression`${text}` : encode(text));
 }

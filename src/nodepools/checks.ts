@@ -62,6 +62,7 @@ export function* checkTagLimits(
     if (isKnown(key) && (key === "" || limits.length(key) > limits.key)) {
       yield { path: entryPath(path, key), value, fix: `use a key of 1 to ${limits.key} ${limits.unit}` };
     }
+    if (key === "%") yield { path: entryPath(path, key), value, fix: "the provider loses this key; use another" };
     if (isKnown(value) && limits.length(value) > limits.value) {
       yield { path: entryPath(path, key), value, fix: `use a value of ${limits.value} ${limits.unit} at most` };
     }

@@ -1,6 +1,6 @@
 import { hiddenByToken } from "../core/core-rules";
 import { isPlainObject } from "../core/data";
-import { ignoreChangesType } from "../core/lifecycle";
+import { lifecycleTypes } from "../core/lifecycle";
 import { Rule } from "../core/rule";
 import { isKnown, isToken } from "../core/tokens";
 import { parseDuration } from "../core/units";
@@ -58,10 +58,4 @@ const tuningIsVisible: PoolRule = {
   },
 };
 
-export const POOL_RULES: readonly PoolRule[] = [
-  foreignBlock,
-  twoSizes,
-  timeoutSyntax,
-  tuningIsVisible,
-  ignoreChangesType,
-];
+export const POOL_RULES: readonly PoolRule[] = [foreignBlock, twoSizes, timeoutSyntax, tuningIsVisible, lifecycleTypes];

@@ -5,7 +5,7 @@ import type {
 import { compact, nonEmpty } from "../../core/data";
 import { durationIn } from "../../core/durations";
 import { mergeMaps, onlyItem } from "../../core/expression";
-import { alsoIgnoring } from "../../core/lifecycle";
+import { resolveLifecycle } from "../../core/lifecycle";
 import { claim, DEFAULT_NODE_COUNT, PoolContext } from "../platform";
 import { ManagedNodePoolProps } from "../props";
 import { taintText } from "../taint-text";
@@ -47,7 +47,7 @@ export function resolve(props: ManagedNodePoolProps, cluster: AksTarget, context
     timeouts: compact(props.timeouts),
     ...priority(props, aks),
     ...machineSettings(aks),
-    lifecycle: alsoIgnoring(props.lifecycle, setByAzure(props, aks)),
+    lifecycle: resolveLifecycle(props.lifecycle, setByAzure(props, aks)),
   };
   const claims = [
     claim(context, "name", name),

@@ -336,14 +336,14 @@ export interface EksInstanceOptions {
   readonly metadataOptions?: EksMetadataOptions;
 
   /**
-   * Whether `tags` reach the instances, volumes and network interfaces. When off, editing `tags` rolls nothing.
+   * Whether `tags` reach the template, instances, volumes and interfaces. When off, editing `tags` rolls nothing.
    *
    * @default true
    */
   readonly tagInstances?: boolean;
 
   /**
-   * Tags for only the instances, volumes and network interfaces. They win over `tags`.
+   * Tags for only the template, instances, volumes and interfaces. They win over `tags`.
    *
    * @default - none
    * @content text

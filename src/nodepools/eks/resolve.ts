@@ -3,7 +3,7 @@ import { Token } from "cdktf";
 import { compact, nonEmpty } from "../../core/data";
 import { durationIn } from "../../core/durations";
 import { expression } from "../../core/expression";
-import { alsoIgnoring } from "../../core/lifecycle";
+import { resolveLifecycle } from "../../core/lifecycle";
 import { isToken } from "../../core/tokens";
 import { claim, DEFAULT_NODE_COUNT, PoolContext } from "../platform";
 import { ManagedNodePoolProps } from "../props";
@@ -69,7 +69,7 @@ export function resolve(props: ManagedNodePoolProps, cluster: EksTarget, context
     taint: nonEmpty(props.taints)?.map(({ key, value, effect }) => ({ key, value, effect: EKS_EFFECT[effect] })),
     tags: compact(props.tags),
     timeouts: compact({ ...props.timeouts, read: undefined }),
-    lifecycle: alsoIgnoring(
+    lifecycle: resolveLifecycle(
       { createBeforeDestroy: eks.exactName ? undefined : true, ...props.lifecycle },
       props.autoscaling ? ["scaling_config[0].desired_size"] : [],
     ),

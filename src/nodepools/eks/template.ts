@@ -51,7 +51,8 @@ export function resolveTemplate({ props, eks }: EksInput, basis: TemplateBasis):
       deviceIndex: deviceIndexOf(interfaces, index),
       securityGroups: withClusterGroup(nic.securityGroupIds ?? eks.securityGroupIds),
     })),
-    tags: compact(props.tags),
+    // The same as on the instances: any edit here, even of a tag, makes the plan show a new version.
+    tags: instanceTags,
     tagSpecifications: instanceTags && TAGGED_RESOURCES.map((resourceType) => ({ resourceType, tags: instanceTags })),
     ...hardwareSettings(eks),
   };

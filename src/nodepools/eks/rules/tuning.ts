@@ -56,10 +56,10 @@ const fitsTheSystem: EksRule = {
   summary: "User data is in a form that the image reads, and raw user data has nothing else to hold.",
   fix: "eks.rawUserData is sent as it is, so this cannot be merged into it; use eks.userData instead",
   source: SOURCE.templates,
-  *check({ userData, eks, props, image }) {
+  *check({ userData, eks, props, image, template }) {
     yield* userData.misfits ?? [];
     const raw = eks.rawUserData;
-    if (raw === undefined) return;
+    if (raw === undefined || !template) return;
     yield* eachSet("", {
       kubelet: compact(props.kubelet),
       sysctls: compact(props.sysctls),

@@ -1,0 +1,87 @@
+// Each figure is a ratio of two cold processes that take turns in one run, so the machine's speed cancels out.
+import { deepStrictEqual } from "node:assert";
+import { execFileSync } from "node:child_process";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { ModuleKind, ScriptTarget, transpile } from "typescript";
+
+const FOLDER = ".build/bench";
+const SCRIPT = join(FOLDER, "scenario.js");
+
+type Scenario = readonly [name: string, pools: number];
+type Cost = Record<"time" | "memory", number>;
+
+interface Comparison {
+  readonly title: string;
+  readonly ours: Scenario;
+  readonly base: Scenario;
+  readonly rounds: number;
+  readonly limits: Partial<Cost>;
+}
+
+const COMPARISONS: Comparison[] = [
+  {
+    title: "Loading, against bare cdktf",
+    ours: ["load-library", 0],
+    base: ["load-cdktf", 0],
+    rounds: 31,
+    limits: { time: 1.15, memory: 1.15 },
+  },
+  {
+    title: "200 pools, against the raw bindings",
+    ours: ["library", 200],
+    base: ["bindings", 200],
+    rounds: 11,
+    limits: { time: 1.2 },
+  },
+  {
+    title: "2,000 pools, against 200",
+    ours: ["library", 2000],
+    base: ["library", 200],
+    rounds: 3,
+    limits: { time: 11 },
+  },
+];
+
+function measure([name, pools]: Scenario): Cost {
+  const start = performance.now();
+  const peakKiB = execFileSync(process.execPath, [SCRIPT, name, String(pools), join(FOLDER, name)], {
+    encoding: "utf8",
+  });
+  return { time: performance.now() - start, memory: Number(peakKiB) / 1024 };
+}
+
+function median(values: number[]): number {
+  return [...values].sort((a, b) => a - b)[Math.floor(values.length / 2)];
+}
+
+function outputOf(name: string): unknown {
+  measure([name, 200]);
+  return JSON.parse(readFileSync(join(FOLDER, name, "stacks/prod/cdk.tf.json"), "utf8"));
+}
+
+// Compiled beforehand: a loader's own start-up would flatter every ratio.
+mkdirSync(FOLDER, { recursive: true });
+writeFileSync(
+  SCRIPT,
+  transpile(readFileSync("bench/scenario.ts", "utf8"), { module: ModuleKind.CommonJS, target: ScriptTarget.ES2022 }),
+);
+deepStrictEqual(outputOf("library"), outputOf("bindings"));
+
+for (const { title, ours, base, rounds, limits } of COMPARISONS) {
+  const samples = Array.from({ length: rounds }, () => [measure(ours), measure(base)]);
+  console.log(title);
+  for (const [quantity, unit] of [
+    ["time", "ms"],
+    ["memory", "MiB"],
+  ] as const) {
+    const [own, other] = [0, 1].map((side) => median(samples.map((pair) => pair[side][quantity])));
+    const limit = limits[quantity];
+    const isOver = limit !== undefined && own / other > limit;
+    const verdict = limit === undefined ? "" : `, limit ${limit}${isOver ? ": OVER" : ""}`;
+    console.log(
+      `  ${quantity.padEnd(6)} ${(own / other).toFixed(2)}x (${own.toFixed(0)} and ${other.toFixed(0)} ${unit}${verdict})`,
+    );
+    if (isOver) process.exitCode = 1;
+  }
+}

@@ -1,0 +1,25 @@
+import { spawnSync } from "node:child_process";
+import { TerraformStack, Testing } from "cdktf";
+import { bindingsOf } from "../../src/core/bindings";
+
+test("a missing peer gives the line that installs it", () => {
+  const missing = bindingsOf("@cdktf/provider-absent")("thing", "Thing");
+  expect(() => missing(new TerraformStack(Testing.app(), "prod"), "thing", {})).toThrow(
+    "prod: the @cdktf/provider-absent bindings are not installed; run: npm install @cdktf/provider-absent",
+  );
+});
+
+test("importing the library loads no bindings or parsers, and a pool loads only its own modules", () => {
+  const program = `
+    const loaded = () => Object.keys(require.cache).flatMap((path) => /(provider-\\w+.lib.*|smol-toml|node_modules.yaml)/.exec(path)?.[1] ?? []);
+    const { Cluster, ManagedNodePool } = require("./src");
+    const { TerraformStack, Testing } = require("cdktf");
+    const atImport = loaded();
+    new ManagedNodePool(new TerraformStack(Testing.app(), "prod"), "web", { cluster: Cluster.eks({ name: "a", subnetIds: ["a"] }) });
+    console.log(JSON.stringify([atImport, loaded().map((path) => path.split(/[\\\\/]/).at(-2))]));`;
+  const { stdout } = spawnSync(process.execPath, ["--require", "tsx/cjs", "--eval", program], { encoding: "utf8" });
+  expect(JSON.parse(stdout)).toEqual([
+    [],
+    ["data-aws-partition", "iam-role", "iam-role-policy-attachment", "launch-template", "eks-node-group"],
+  ]);
+});

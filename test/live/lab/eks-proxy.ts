@@ -1,0 +1,172 @@
+import { createServer, Server } from "node:http";
+import { AwsProviderConfig } from "@cdktf/provider-aws/lib/provider";
+import { ec2Proxy } from "./ec2-proxy";
+import { Call, close, jsonListener, listenOnLoopback, Reply } from "./http";
+import { Moto, REGION } from "./moto";
+
+const GROUP_PATH = /^\/clusters\/([^/]+)\/node-groups\/([^/]+)(\/update-\w+)?$/;
+
+export const CLUSTER_SECURITY_GROUP = "sg-0c1c1c1c";
+
+/**
+ * Stands in front of moto's EKS and mends it where it differs from the EKS API reference: settings that it drops or
+ * invents, updates, Auto Scaling groups, and requests that EKS refuses.
+ */
+export class EksProxy {
+  /** What happened to node groups, in order: `create web-…`, `roll web-…`, `configure web-…`, `delete web-…`. */
+  readonly events: string[] = [];
+  /** The policies that each group's role had at the moment that the group was made. */
+  readonly policiesAtCreation = new Map<string, string[]>();
+  private url = "";
+  private ec2Url = "";
+  private readonly ec2: Server;
+  private readonly mended = new Map<string, any>();
+  private readonly server = createServer(jsonListener((call) => this.handle(call)));
+
+  constructor(private readonly moto: Moto) {
+    this.ec2 = ec2Proxy(moto);
+  }
+
+  async start(): Promise<this> {
+    this.url = `http://127.0.0.1:${await listenOnLoopback(this.server)}`;
+    this.ec2Url = `http://127.0.0.1:${await listenOnLoopback(this.ec2)}`;
+    return this;
+  }
+
+  stop() {
+    return Promise.all([close(this.server), close(this.ec2)]);
+  }
+
+  get providerConfig(): AwsProviderConfig {
+    const { url } = this.moto;
+    const endpoints = [{ eks: this.url, ec2: this.ec2Url, iam: url, sts: url, autoscaling: url }];
+    return {
+      region: REGION,
+      accessKey: "test",
+      secretKey: "test",
+      skipMetadataApiCheck: "true",
+      maxRetries: 1,
+      endpoints,
+    };
+  }
+
+  /** The cluster's node groups, as the API describes them. */
+  async groups(cluster: string): Promise<any[]> {
+    const [, { nodegroups }] = await this.moto.eks("GET", `/clusters/${cluster}/node-groups`);
+    return Promise.all(
+      nodegroups.map(
+        async (name: string) => (await this.describe(`/clusters/${cluster}/node-groups/${name}`))[1].nodegroup,
+      ),
+    );
+  }
+
+  private async handle({ method, url, body }: Call): Promise<Reply> {
+    const path = url.pathname;
+    const [, cluster, name, update] = GROUP_PATH.exec(path) ?? [];
+    const groupPath = `/clusters/${cluster}/node-groups/${name}`;
+    if (/\/updates\/[^/]+$/.test(path)) return [200, { update: { id: "1", status: "Successful" } }];
+    if (method === "POST" && path.endsWith("/node-groups")) return this.create(path, body);
+    if (update) return this.update(groupPath, update, body);
+    if (name && method === "GET") return this.describe(groupPath);
+    if (name && method === "DELETE") await this.deleteScalingGroup(groupPath);
+    if (path.startsWith("/tags/") && decodeURIComponent(path).includes(":nodegroup/")) return this.tag(url, body);
+
+    const reply = await this.moto.eks(method, path + url.search, body);
+    const found = reply[1].cluster;
+    if (found) {
+      found.resourcesVpcConfig.clusterSecurityGroupId = CLUSTER_SECURITY_GROUP;
+      found.kubernetesNetworkConfig = { ipFamily: "ipv4", serviceIpv4Cidr: "172.20.0.0/16" };
+    }
+    return reply;
+  }
+
+  private async create(path: string, request: any): Promise<Reply> {
+    const { launchTemplate, nodegroupName: name } = request;
+    const template = launchTemplate?.id && (await this.moto.templateData(launchTemplate.id, launchTemplate.version));
+    const refusal = refusalOf(request, template);
+    if (refusal) return [400, { message: refusal }, { "x-amzn-errortype": "InvalidParameterException" }];
+    this.policiesAtCreation.set(name, await this.moto.attachedPolicies(request.nodeRole));
+
+    const reply = await this.moto.eks("POST", path, request);
+    if (reply[0] !== 200) return reply;
+    const scalingGroup = `eks-${name}`;
+    await this.createScalingGroup(scalingGroup);
+    this.events.push(`create ${name}`);
+    this.mended.set(`${path}/${name}`, {
+      remoteAccess: request.remoteAccess,
+      updateConfig: request.updateConfig ?? { maxUnavailable: 1 },
+      nodeRepairConfig: request.nodeRepairConfig,
+      diskSize: launchTemplate ? undefined : (request.diskSize ?? 20),
+      amiType: template?.imageId ? "CUSTOM" : request.amiType,
+      instanceTypes: request.instanceTypes,
+      tags: request.tags ?? {},
+      resources: {
+        autoScalingGroups: [{ name: scalingGroup }],
+        remoteAccessSecurityGroup: request.remoteAccess && "sg-0e0e0e0e",
+      },
+    });
+    return this.describe(`${path}/${name}`);
+  }
+
+  private async describe(path: string) {
+    const reply = await this.moto.eks("GET", path);
+    Object.assign(reply[1].nodegroup ?? {}, this.mended.get(path));
+    return reply;
+  }
+
+  private async update(path: string, kind: string, request: any): Promise<Reply> {
+    const [, { nodegroup }] = await this.describe(path);
+    const mended = this.mended.get(path);
+    if (kind === "/update-version") {
+      mended.version = request.version ?? nodegroup.version;
+      mended.launchTemplate = nodegroup.launchTemplate && { ...nodegroup.launchTemplate, ...request.launchTemplate };
+    } else {
+      const reply = await this.moto.eks("POST", path + kind, request);
+      if (reply[0] !== 200) return reply;
+      mended.updateConfig = request.updateConfig ?? mended.updateConfig;
+      mended.nodeRepairConfig = request.nodeRepairConfig ?? mended.nodeRepairConfig;
+    }
+    this.events.push(`${kind === "/update-version" ? "roll" : "configure"} ${nodegroup.nodegroupName}`);
+    return [200, { update: { id: "1", status: "InProgress" } }];
+  }
+
+  private tag(url: URL, request: any): Reply {
+    const [, cluster, name] = decodeURIComponent(url.pathname).split("/").slice(2);
+    const { tags } = this.mended.get(`/clusters/${cluster}/node-groups/${name}`);
+    Object.assign(tags, request?.tags);
+    for (const key of url.searchParams.getAll("tagKeys")) delete tags[key];
+    return [200, {}];
+  }
+
+  private async createScalingGroup(name: string): Promise<void> {
+    const [LaunchConfigurationName, AutoScalingGroupName] = [name, name];
+    await this.moto.query("autoscaling", "CreateLaunchConfiguration", {
+      LaunchConfigurationName,
+      ImageId: "ami-0",
+      InstanceType: "t3.medium",
+    });
+    const sizes = { MinSize: "0", MaxSize: "0", "AvailabilityZones.member.1": `${REGION}a` };
+    await this.moto.query("autoscaling", "CreateAutoScalingGroup", {
+      AutoScalingGroupName,
+      LaunchConfigurationName,
+      ...sizes,
+    });
+  }
+
+  private async deleteScalingGroup(path: string): Promise<void> {
+    const name = path.split("/").pop();
+    await this.moto.query("autoscaling", "DeleteAutoScalingGroup", { AutoScalingGroupName: `eks-${name}` });
+    this.events.push(`delete ${name}`);
+  }
+}
+
+function refusalOf(request: any, template: any): string | undefined {
+  if (request.launchTemplate && (request.diskSize || request.remoteAccess))
+    return "diskSize and remoteAccess cannot go with a launch template";
+  if (template?.instanceType && request.instanceTypes) return "instance types are in both the template and the request";
+  if (template?.imageId && (request.amiType || request.version || request.releaseVersion))
+    return "a custom AMI takes no AMI type or version";
+  if (request.capacityType === "CAPACITY_BLOCK" && !template?.instanceType)
+    return "a Capacity Block needs its type in a template";
+  return undefined;
+}

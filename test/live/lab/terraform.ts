@@ -1,0 +1,107 @@
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { App, LocalBackend, TerraformStack } from "cdktf";
+import { pinned, run, scratch } from "./programs";
+
+export type Format = "json" | "hcl";
+export const FORMATS: Format[] = ["json", "hcl"];
+
+// The bindings ask for 4.55.0, which conda-forge does not have.
+const AZURERM_OVERRIDE = { terraform: { required_providers: { azurerm: { source: "azurerm", version: "4.59.0" } } } };
+
+export interface Plan {
+  /** The actions on each resource that changes, by address: `"update"`, `"create,delete"`. */
+  changes: Record<string, string>;
+  /** The planned values of each resource, by address. */
+  values: Record<string, any>;
+  outputs: Record<string, any>;
+}
+
+/** Real Terraform, in the folder of one synthesized stack. */
+export class Terraform {
+  /** For a stack that `synth` will write. */
+  static inScratch(env?: Record<string, string>): Terraform {
+    return new Terraform(join(scratch(), "stacks/prod"), env);
+  }
+
+  constructor(
+    readonly folder: string,
+    private readonly env?: Record<string, string>,
+  ) {}
+
+  synth(build: (stack: TerraformStack) => void, format: Format = "json"): this {
+    process.env.SYNTH_HCL_OUTPUT = String(format === "hcl");
+    try {
+      const app = new App({ outdir: join(this.folder, "../.."), stackTraces: false });
+      const stack = new TerraformStack(app, "prod");
+      new LocalBackend(stack, { path: "terraform.tfstate" });
+      build(stack);
+      app.synth();
+    } finally {
+      delete process.env.SYNTH_HCL_OUTPUT;
+    }
+    return this;
+  }
+
+  setVariables(values: object): this {
+    writeFileSync(join(this.folder, "terraform.tfvars.json"), JSON.stringify(values));
+    return this;
+  }
+
+  async run(args: string[], allow?: number[]) {
+    const options = { cwd: this.folder, env: this.env };
+    if (!existsSync(join(this.folder, ".terraform"))) {
+      const config = readdirSync(this.folder).find((name) => name.startsWith("cdk.tf")) ?? "";
+      if (/"azurerm"/.test(readFileSync(join(this.folder, config), "utf8"))) {
+        writeFileSync(join(this.folder, "lab_override.tf.json"), JSON.stringify(AZURERM_OVERRIDE));
+      }
+      await run(pinned("terraform"), ["init", "-no-color"], options);
+    }
+    return run(pinned("terraform"), args, { ...options, allow });
+  }
+
+  /** Errors and warnings alike. */
+  async validate(): Promise<string[]> {
+    const { diagnostics } = JSON.parse((await this.run(["validate", "-json"], [0, 1])).stdout);
+    return diagnostics.map(
+      (found: any) => `${found.address ?? found.snippet?.context}: ${found.summary} ${found.detail}`,
+    );
+  }
+
+  async apply(...args: string[]): Promise<void> {
+    await this.run(["apply", "-auto-approve", "-no-color", "-parallelism=20", ...args]);
+  }
+
+  /** Applies what `plan` last showed. */
+  applyPlan(): Promise<void> {
+    return this.apply("saved.plan");
+  }
+
+  async plan(...args: string[]): Promise<Plan> {
+    await this.run(["plan", "-no-color", "-parallelism=20", "-out=saved.plan", ...args]);
+    const plan = JSON.parse((await this.run(["show", "-json", "saved.plan"])).stdout);
+    const all: any[] = (plan.resource_changes ?? []).filter(({ mode }: any) => mode === "managed");
+    return {
+      changes: Object.fromEntries(
+        all.map(({ address, change }) => [address, change.actions.join()]).filter(([, actions]) => actions !== "no-op"),
+      ),
+      values: Object.fromEntries(all.map(({ address, change }) => [address, change.after])),
+      outputs: Object.fromEntries(
+        Object.entries<any>(plan.output_changes ?? {}).map(([name, { after }]) => [name, after]),
+      ),
+    };
+  }
+
+  /** Fails, with the plan as the message, unless it is empty. */
+  async expectEmptyPlan(): Promise<void> {
+    const { status, stdout } = await this.run(["plan", "-no-color", "-parallelism=20", "-detailed-exitcode"], [0, 2]);
+    expect(status === 0 ? "" : stdout.slice(stdout.indexOf("Terraform will perform"))).toBe("");
+  }
+}
+
+/** A plan's entries without the hash in each address: `aws_eks_node_group.web`. */
+export function withoutHashes<T>(byAddress: Record<string, T>): Record<string, T> {
+  return Object.fromEntries(
+    Object.entries(byAddress).map(([address, value]) => [address.replace(/_[0-9A-F]{8}$/, ""), value]),
+  );
+}

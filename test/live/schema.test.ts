@@ -1,0 +1,81 @@
+import { FULL_AKS, FULL_EKS } from "../support/full-props";
+import { addPool, Platform, synthStack } from "../support/synth";
+import { withProviders } from "./lab/offline-providers";
+import { Terraform } from "./lab/terraform";
+
+const COMPUTED = "the provider computes it";
+const EKS_REFUSES = "EKS refuses a template that has it (EKS-017)";
+const ONE_INSTANCE = "it names what only one instance can hold, and a roll runs two";
+
+/** The arguments that no prop reaches, each with why. `addOverride` on the resource still can. */
+const LEFT_OUT: Record<string, Record<string, string>> = {
+  aws_eks_node_group: { id: COMPUTED, tags_all: COMPUTED },
+  aws_launch_template: {
+    id: COMPUTED,
+    tags_all: COMPUTED,
+    name: "a replacement needs a new name, so the template has a prefix; a template of your own can have any",
+    description: "an edit makes a version that the plan does not show, so the roll would come an apply later",
+    default_version: "the group follows the latest version",
+    update_default_version: "the group follows the latest version",
+    kernel_id: "only paravirtual images take it, and EKS runs none",
+    ram_disk_id: "only paravirtual images take it, and EKS runs none",
+    security_group_names: "EC2 takes names only with no subnet, and EKS always gives one",
+    iam_instance_profile: EKS_REFUSES,
+    instance_initiated_shutdown_behavior: EKS_REFUSES,
+    hibernation_options: EKS_REFUSES,
+    instance_requirements: EKS_REFUSES,
+    "instance_market_options.spot_options": EKS_REFUSES,
+    "network_interfaces.subnet_id": EKS_REFUSES,
+    "network_interfaces.network_interface_id": ONE_INSTANCE,
+    "network_interfaces.private_ip_address": ONE_INSTANCE,
+    "network_interfaces.ipv4_addresses": ONE_INSTANCE,
+    "network_interfaces.ipv4_prefixes": ONE_INSTANCE,
+    "network_interfaces.ipv6_addresses": ONE_INSTANCE,
+    "network_interfaces.ipv6_prefixes": ONE_INSTANCE,
+    "metadata_options.instance_metadata_tags": "EKS's own tag keys hold a slash, which this setting forbids (EKS-029)",
+    "placement.spread_domain": "EC2 reserves it for future use",
+  },
+  azurerm_kubernetes_cluster_node_pool: {
+    id: COMPUTED,
+    "linux_os_config.transparent_huge_page_enabled": "it is the deprecated name of transparent_huge_page",
+  },
+};
+
+/** Each argument that a configuration can set, as the path to it. */
+function argumentsOf(block: any, path: string[] = []): string[][] {
+  const settable = Object.entries<any>(block.attributes ?? {}).filter(
+    ([, { optional, required }]) => optional || required,
+  );
+  const nested = Object.entries<any>(block.block_types ?? {}).flatMap(([name, type]) =>
+    argumentsOf(type.block, [...path, name]),
+  );
+  return [...settable.map(([name]) => [...path, name]), ...nested];
+}
+
+function isSet(written: any, [name, ...rest]: string[]): boolean {
+  return [written]
+    .flat()
+    .some((block) => block?.[name] !== undefined && (rest.length === 0 || isSet(block[name], rest)));
+}
+
+let schemas: Record<string, any>;
+beforeAll(async () => {
+  const { stdout } = await Terraform.inScratch().synth(withProviders).run(["providers", "schema", "-json"]);
+  schemas = Object.assign(
+    {},
+    ...Object.values<any>(JSON.parse(stdout).provider_schemas).map((provider) => provider.resource_schemas),
+  );
+});
+
+test.each(Object.keys(LEFT_OUT))("each argument of %s is reached by a prop, or listed with a reason", (type) => {
+  const platform: Platform = type.startsWith("aws") ? "eks" : "aks";
+  const pools = Object.entries(platform === "eks" ? FULL_EKS : FULL_AKS);
+  const written = synthStack((stack) => pools.map(([id, props]) => addPool(stack, platform, props, id))).all(type);
+  const unreached = argumentsOf(schemas[type].block)
+    .filter((path) => !isSet(written, path))
+    .map((path) => path.join("."));
+  const listed = Object.keys(LEFT_OUT[type]);
+  const entryFor = (path: string) => listed.find((entry) => path === entry || path.startsWith(`${entry}.`)) ?? path;
+  // Equal both ways, so an entry that a prop has come to reach fails too.
+  expect(new Set(unreached.map(entryFor))).toEqual(new Set(listed));
+});
