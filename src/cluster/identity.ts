@@ -1,7 +1,6 @@
 import { TerraformStack } from "cdktf";
 import { IConstruct } from "constructs";
-import { resolvedText } from "../core/dependencies";
-import { isKnown, isToken } from "../core/tokens";
+import { isKnown, isToken, resolvedText } from "../core/tokens";
 import { ClusterTarget } from "./cluster";
 
 /** The names that are taken in one cluster, each with the path of the construct that has it. */
@@ -17,7 +16,7 @@ export function takenNames(construct: IConstruct, cluster: ClusterTarget): Taken
   const parts =
     cluster.platform === "aks" ? [cluster.id] : [cluster.name, cluster.region ?? "", cluster.provider?.alias ?? ""];
   const identity = [cluster.platform, ...parts.map((part) => comparable(construct, part))].join(" ");
-  const key = isGlobal ? identity.toLowerCase() : identity;
+  const key = isGlobal ? identity.toLowerCase().replace(/\/$/, "") : identity;
 
   const registry = registries.get(holder) ?? new Map<string, TakenNames>();
   const names = registry.get(key) ?? new Map<string, string>();

@@ -1,7 +1,7 @@
 import { TerraformDataSource, TerraformMetaArguments, TerraformResource } from "cdktf";
 import { Construct } from "constructs";
 import { Data } from "./data";
-import { escapeHclAttributes, mendHclMetaArguments } from "./hcl";
+import { escapeHclAttributes, mendHclBlock } from "./hcl";
 import { encodeText } from "./text";
 
 export type Block = TerraformResource | TerraformDataSource;
@@ -58,7 +58,7 @@ function withSoundHcl(Base: BindingClass): BindingClass {
     }
 
     public toHclTerraform(): Data {
-      return mendHclMetaArguments(super.toHclTerraform());
+      return mendHclBlock(super.toHclTerraform());
     }
   };
   // cdktf's jest matchers and its error messages read the class's name.

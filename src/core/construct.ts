@@ -1,6 +1,7 @@
 import { ITerraformDependable, TerraformLocal, TerraformResource, TerraformResourceLifecycle } from "cdktf";
 import { Construct } from "constructs";
 import { attributeOf } from "./references";
+import { lazy } from "./tokens";
 
 /** What every construct of this library takes. */
 export interface ManagedK8sConstructProps {
@@ -45,6 +46,6 @@ export abstract class ManagedK8sConstruct extends Construct implements ITerrafor
     const id = "Resources";
     const existing = this.node.tryFindChild(id) as TerraformLocal | undefined;
     const ids = (): string[] => this.resources.map((resource) => attributeOf(() => resource, "id"));
-    return (existing ?? new TerraformLocal(this, id, ids())).fqn;
+    return (existing ?? new TerraformLocal(this, id, lazy(ids))).fqn;
   }
 }

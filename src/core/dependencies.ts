@@ -1,50 +1,47 @@
-import {
-  DefaultTokenResolver,
-  StringConcat,
-  TerraformDataSource,
-  TerraformElement,
-  TerraformLocal,
-  TerraformModule,
-  TerraformResource,
-  Tokenization,
-} from "cdktf";
+import { TerraformDataSource, TerraformElement, TerraformLocal, TerraformModule, TerraformResource } from "cdktf";
 import { IConstruct } from "constructs";
 import { addressOf } from "./references";
 import { StackSurvey } from "./stack-survey";
+import { resolvedText } from "./tokens";
 
-const RESOLVER = new DefaultTokenResolver(new StringConcat());
 const ADDRESS = /(?<![\w.-])(?:data\.)?[a-z][\w-]*\.[\w-]+/g;
 
-const indexes = new WeakMap<StackSurvey, Map<string, TerraformElement>>();
+const graphs = new WeakMap<StackSurvey, DependencyGraph>();
 
-/** A value with its tokens as Terraform expressions. Two reads of one attribute are two tokens, but give one text. */
-export function resolvedText(scope: IConstruct, value: unknown): string {
-  return JSON.stringify(Tokenization.resolve(value, { scope, resolver: RESOLVER })) ?? "";
-}
+/** What refers to what within one stack, as Terraform will see it. Each element is read once, and only if reached. */
+export class DependencyGraph {
+  public static of(survey: StackSurvey): DependencyGraph {
+    const graph = graphs.get(survey) ?? new DependencyGraph(survey.elements);
+    graphs.set(survey, graph);
+    return graph;
+  }
 
-/** The resources and modules of the stack that a value refers to, also by way of locals and data sources. */
-export function referredElements(scope: IConstruct, value: unknown, survey: StackSurvey): TerraformElement[] {
-  const seen = new Set<TerraformElement>();
-  const visit = (holder: unknown): void => {
-    for (const address of resolvedText(scope, holder).match(ADDRESS) ?? []) {
-      const element = indexOf(survey).get(address);
-      if (!element || seen.has(element)) continue;
-      seen.add(element);
-      if (!isManaged(element)) visit(element.toTerraform());
+  private readonly byAddress: Map<string, TerraformElement>;
+  private readonly edges = new Map<TerraformElement, TerraformElement[]>();
+
+  private constructor(elements: readonly TerraformElement[]) {
+    this.byAddress = new Map(elements.map((element) => [elementAddress(element), element]));
+  }
+
+  /** Everything that a value refers to, directly or not, nearest first. The walk leaves out what `isEnd` picks. */
+  public reachedFrom(
+    scope: IConstruct,
+    value: unknown,
+    isEnd: (element: TerraformElement) => boolean,
+  ): TerraformElement[] {
+    const reached = new Set(this.referredBy(scope, value));
+    for (const element of reached) {
+      if (isEnd(element)) continue;
+      const next = this.edges.get(element) ?? this.referredBy(element, element.toTerraform());
+      this.edges.set(element, next);
+      for (const found of next) reached.add(found);
     }
-  };
-  visit(value);
-  return [...seen].filter(isManaged);
-}
+    return [...reached].filter((element) => !isEnd(element));
+  }
 
-function isManaged(element: TerraformElement): boolean {
-  return TerraformResource.isTerraformResource(element) || element instanceof TerraformModule;
-}
-
-function indexOf(survey: StackSurvey): Map<string, TerraformElement> {
-  const index = indexes.get(survey) ?? new Map(survey.elements.map((element) => [elementAddress(element), element]));
-  indexes.set(survey, index);
-  return index;
+  private referredBy(scope: IConstruct, value: unknown): TerraformElement[] {
+    return (resolvedText(scope, value).match(ADDRESS) ?? []).flatMap((address) => this.byAddress.get(address) ?? []);
+  }
 }
 
 export function elementAddress(element: TerraformElement): string {

@@ -6,6 +6,7 @@ import { escapeForQuotes } from "./template";
 
 // The writer leaves these keys bare, and HCL then reads a loop, a minus sign or nothing.
 const MISREAD_KEY = /^(for|-[\w-]*|)$/;
+const WRITERS_NOTES = ["value", "isBlock", "type", "storageClassType"];
 
 export function escapeHclAttributes(attributes: Data): Data {
   return mapStrings(attributes, escapeForQuotes, (key) =>
@@ -13,16 +14,28 @@ export function escapeHclAttributes(attributes: Data): Data {
   );
 }
 
-/** Rewrites `depends_on`, `provider` and `lifecycle` in what `toHclTerraform` gave for one resource or data source. */
-export function mendHclMetaArguments(fragment: Data): Data {
+/** Rewrites overrides, `depends_on`, `provider` and `lifecycle` in what `toHclTerraform` gave for one resource or data source. */
+export function mendHclBlock(fragment: Data): Data {
   for (const byName of Object.values((fragment.resource ?? fragment.data ?? {}) as Record<string, Data>)) {
     for (const body of Object.values(byName) as Data[]) {
+      Object.values(body).forEach(moveOverridesInside);
       body.depends_on = bare(body.depends_on);
       body.provider = bare(body.provider);
       if (isPlainObject(body.lifecycle)) body.lifecycle = lifecycleBlock(body.lifecycle);
     }
   }
   return fragment;
+}
+
+/** cdktf merges an override of a nested argument into the writer's notes on the block, where it would be lost. */
+function moveOverridesInside(described: unknown): void {
+  if (!isPlainObject(described) || !("storageClassType" in described) || !isPlainObject(described.value)) return;
+  const inside = described.value;
+  for (const key of Object.keys(described).filter((name) => !WRITERS_NOTES.includes(name))) {
+    const [override, existing] = [described[key], inside[key]];
+    inside[key] = isPlainObject(override) && isPlainObject(existing) ? { ...existing, ...override } : override;
+  }
+  Object.values(inside).forEach(moveOverridesInside);
 }
 
 function lifecycleBlock(lifecycle: Data): Data {

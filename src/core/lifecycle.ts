@@ -1,7 +1,9 @@
 import { ITerraformDependable, TerraformResourceLifecycle, Token } from "cdktf";
+import { ManagedK8sConstruct } from "./construct";
 import { wrongType } from "./core-rules";
 import { compact, nonEmpty } from "./data";
 import { Rule } from "./rule";
+import { templateToExpression } from "./template";
 import { lazy } from "./tokens";
 
 /** The user's lifecycle, ignoring also what the construct must ignore. */
@@ -18,12 +20,13 @@ export function resolveLifecycle(
   });
 }
 
-/** cdktf would write `${…}` around it, which Terraform refuses in `replace_triggered_by`. */
+/** cdktf would write `${…}` around it, which Terraform refuses in `replace_triggered_by`, as it does a local. */
 function bareReference(trigger: ITerraformDependable | string): string {
   return Token.asString(
     lazy((context) => {
-      context.suppressBraces = true;
-      return typeof trigger === "string" ? trigger : trigger?.fqn;
+      const target = trigger instanceof ManagedK8sConstruct ? trigger.resource : trigger;
+      const reference = String(context.resolve(typeof target === "string" ? target : target?.fqn));
+      return reference.startsWith("${") ? templateToExpression(reference) : reference;
     }),
   );
 }
@@ -35,6 +38,11 @@ export const lifecycleTypes: Rule<{ readonly lifecycle?: TerraformResourceLifecy
     const ignored: unknown = lifecycle?.ignoreChanges ?? "all";
     if (ignored !== "all" && !(Array.isArray(ignored) && ignored.every((item) => typeof item === "string"))) {
       yield { path: "lifecycle.ignoreChanges", fix: 'give a list of argument names, or "all"' };
+    }
+    for (const [index, value] of Array.isArray(ignored) ? ignored.entries() : []) {
+      if (!/^[a-z]\w*[A-Z]/.test(String(value))) continue;
+      const fix = "use the name of the provider's argument, in snake_case, and not that of the prop";
+      yield { path: `lifecycle.ignoreChanges[${index}]`, value, fix };
     }
     for (const [index, trigger] of (lifecycle?.replaceTriggeredBy ?? []).entries()) {
       if (typeof trigger === "string" || "fqn" in Object(trigger)) continue;

@@ -3,14 +3,15 @@ import { SHAPES } from "../generated/shapes";
 import { changedByTerraform, hiddenByToken, unknownProp, wrongType } from "./core-rules";
 import { Data, isPlainObject } from "./data";
 import { Problems } from "./problems";
+import { describeType, describeValue, suggestProp } from "./prop-wording";
 import { entryPath, Finding, RuleInfo } from "./rule";
 import { Field, ValueType } from "./shape-types";
-import { closest, suggest } from "./spelling";
 import { isWellFormed, plainValue } from "./template";
 import { isValidUnicode, survivesTerraform } from "./text";
-import { isToken, lazy, literalText, splitTokens } from "./tokens";
+import { isToken, lazy, literalText } from "./tokens";
 
 const TYPE_TAG = Symbol.for("cdktf-managed-k8s.type");
+const LIST_TOKEN_MARK = "#{TfToken[";
 const UNREADABLE = Symbol("unreadable");
 
 /** Marks an instance of one of our classes. Unlike `instanceof`, this holds across copies of the library. */
@@ -59,6 +60,13 @@ class PropsReader {
     if (typeof type === "object" && "instance" in type) {
       return isInstance(value, type.instance) ? value : this.mistyped(value, type, path, traits);
     }
+    if (typeof value === "string" && value.includes(LIST_TOKEN_MARK)) {
+      const fix = "a token list cannot be indexed, joined or spread here; use Fn.element, Fn.join or Fn.concat";
+      return this.refuse(wrongType, { path, fix });
+    }
+    if (isSpreadToken(value)) {
+      return this.refuse(wrongType, { path, fix: "a token map cannot be spread; combine maps with Fn.merge" });
+    }
     if (typeof value === "string") this.checkText(value, path, traits);
     if (value === "" && type === "string" && !traits.content && !traits.mayBeEmpty) {
       return this.refuse(wrongType, { path, value, fix: "give a string that is not empty" });
@@ -66,7 +74,10 @@ class PropsReader {
     if (typeof value === "string" && !traits.content && literalText(value).includes("${")) {
       return this.readTemplate(value, type, path, traits);
     }
-    if (isToken(value)) return this.readToken(value, type, path, traits);
+    // cdktf takes any list of one string for a token if that string holds a token list.
+    const isList =
+      Array.isArray(value) && typeof value[0] === "string" && isToken(value) && !Tokenization.reverseList(value);
+    if (isToken(value) && !isList) return this.readToken(value, type, path, traits);
     if (typeof type === "string") {
       const fits = typeof value === type && (type !== "number" || Number.isFinite(value));
       return fits ? value : this.mistyped(value, type, path, traits);
@@ -84,7 +95,8 @@ class PropsReader {
         ? this.readMap(value, type.map, path, traits)
         : this.mistyped(value, type, path, traits);
     }
-    const isObject = typeof value === "object" && value !== null && !Array.isArray(value);
+    // Instances of users' classes pass, but not a Map or a Promise, which would look empty.
+    const isObject = Object.prototype.toString.call(value) === "[object Object]";
     return isObject ? this.readStruct(value as Data, type.struct, path) : this.mistyped(value, type, path, traits);
   }
 
@@ -96,26 +108,27 @@ class PropsReader {
   private readTemplate(template: string, type: ValueType, path: string, traits: Traits): unknown {
     const text = plainValue(template);
     if (text !== undefined) return this.read(text, type, path, { ...traits, content: "text" });
-    if (isWellFormed(template)) return this.readToken(Token.asString(lazy(() => template)), type, path, traits);
+    if (isWellFormed(template))
+      return this.readToken(
+        lazy(() => template),
+        type,
+        path,
+        traits,
+      );
     const fix = "close the ${…} around an expression, or write $${ for text";
     return this.refuse(wrongType, { path, value: template, fix });
   }
 
   private readToken(token: unknown, type: ValueType, path: string, traits: Traits): unknown {
-    // Only these can stand for any type. A list token in a string's place, say, is a mistake.
-    const isUntyped =
-      Tokenization.isResolvable(token) || (typeof token === "string" && splitTokens(token).length === 1);
+    const isUntyped = mayBeAnyType(token);
     if (type === "string" && typeof token !== "object") return String(token);
     if (type === "string" && isUntyped) return Token.asString(token);
-    if (type === "number" && (isUntyped || typeof token === "number")) return Token.asNumber(token);
+    if (type === "number" && (isUntyped || typeof token !== "object")) return Token.asNumber(token);
     if (typeof type === "object" && "list" in type && type.list === "string") {
       if (isUntyped || Array.isArray(token)) return Token.asList(token);
     } else if (typeof type === "object" && "map" in type && type.map === "string") {
       if (isUntyped) return Token.asStringMap(token);
-      if (isPlainObject(token)) {
-        const fix = "a token map cannot be spread; combine maps with Fn.merge";
-        return Object.keys(token).length === 1 ? token : this.refuse(wrongType, { path, fix });
-      }
+      if (isPlainObject(token)) return token;
     } else if (type !== "string" && type !== "number") {
       const isScalar = type === "boolean" || (typeof type === "object" && "enum" in type);
       const fix = isScalar ? `it is needed at synth, so give ${describeType(type)}` : undefined;
@@ -125,9 +138,6 @@ class PropsReader {
   }
 
   private readList(list: unknown[], type: ValueType, path: string, traits: Traits): unknown {
-    if (list.some((item) => typeof item === "string" && isToken([item]))) {
-      return this.refuse(wrongType, { path, fix: "a token list cannot be spread; combine lists with Fn.concat" });
-    }
     const items = Array.from(list, (item, index) => this.read(item, type, `${path}[${index}]`, traits));
     return items.includes(UNREADABLE) ? UNREADABLE : items;
   }
@@ -144,7 +154,7 @@ class PropsReader {
   private readStruct(struct: Data, name: string, path: string): unknown {
     const fields = SHAPES[name];
     const prefix = path && `${path}.`;
-    for (const key of Object.keys(struct)) {
+    for (const key in struct) {
       if (Object.hasOwn(fields, key) || struct[key] === undefined) continue;
       this.refuse(unknownProp, { path: prefix + key, fix: `there is no such prop; ${suggestProp(key, name)}` });
     }
@@ -176,35 +186,22 @@ class PropsReader {
   }
 }
 
+/** `Fn.lookup` and its kin give string tokens for values of any type. A string attribute is only ever a string. */
+function mayBeAnyType(token: unknown): boolean {
+  if (typeof token !== "string") return Tokenization.isResolvable(token);
+  const { length, firstToken } = Tokenization.reverseString(token);
+  return length === 1 && firstToken !== undefined && !("identifier" in firstToken);
+}
+
+/** What `{ ...token, more }` leaves: the key that marks a token map, or the fields of an untyped token. */
+function isSpreadToken(value: unknown): boolean {
+  if (!isPlainObject(value) || Tokenization.isResolvable(value)) return false;
+  return Array.isArray(value.creationStack) || (isToken(value) && Object.keys(value).length > 1);
+}
+
 function isInstance(value: unknown, className: string): boolean {
   if (typeof value !== "object" || value === null) return false;
   if (className === "TerraformProvider") return TerraformProvider.isTerraformProvider(value);
   if (className === "ITerraformDependable") return "fqn" in value;
   return (value as Record<symbol, unknown>)[TYPE_TAG] === className;
-}
-
-/** Looks in the struct first, then one level down: `amiType` belongs in `eks`. */
-function suggestProp(key: string, struct: string): string {
-  const names = Object.keys(SHAPES[struct]);
-  const nested = Object.entries(SHAPES[struct]).find(
-    ([, { type }]) => typeof type === "object" && "struct" in type && Object.hasOwn(SHAPES[type.struct], key),
-  );
-  return nested && !closest(key, names) ? `did you mean ${nested[0]}.${key}?` : suggest(key, names);
-}
-
-function describeType(type: ValueType): string {
-  if (typeof type === "string") return type === "boolean" ? "true or false" : `a ${type}`;
-  if ("list" in type) return `a list, each item ${describeType(type.list)}`;
-  if ("map" in type) return `a map, each value ${describeType(type.map)}`;
-  if ("struct" in type) return `an object with props from: ${Object.keys(SHAPES[type.struct]).join(", ")}`;
-  if ("instance" in type)
-    return type.instance === "ITerraformDependable" ? "a resource or construct" : `a ${type.instance}`;
-  const members = Object.entries(type.members).map(([name, value]) => `${type.enum}.${name} ("${value}")`);
-  return `one of ${members.join(", ")}`;
-}
-
-function describeValue(value: unknown): string {
-  if (value === undefined || value === null) return String(value);
-  if (Array.isArray(value)) return "a list";
-  return typeof value === "object" ? "an object of this kind" : `a ${typeof value}`;
 }

@@ -1,5 +1,6 @@
-import { Aspects, TerraformElement, TerraformProvider, TerraformStack } from "cdktf";
+import { Aspects, ITerraformDependable, TerraformElement, TerraformProvider, TerraformStack } from "cdktf";
 import { IConstruct } from "constructs";
+import { resolvedText } from "./tokens";
 
 /** What a finished stack holds. It is read once for all constructs, which keeps synth linear. */
 export interface StackSurvey {
@@ -24,9 +25,27 @@ export function whenStackIsComplete(construct: IConstruct, task: Task): void {
   Aspects.of(stack).add({
     visit(node: IConstruct): void {
       if (node !== stack) return;
-      const elements = stack.node.findAll().filter(TerraformElement.isTerraformElement);
+      for (const element of elementsOf(stack)) readDependencies(element);
+      const elements = elementsOf(stack);
       const survey = { elements, providers: elements.filter(TerraformProvider.isTerraformProvider) };
       for (const run of tasks) run(survey);
     },
   });
+}
+
+function elementsOf(stack: TerraformStack): TerraformElement[] {
+  return stack.node.findAll().filter(TerraformElement.isTerraformElement);
+}
+
+/**
+ * A construct makes its local when its `fqn` is first read. `Testing.synth` would read it only after it has listed
+ * what to write, and so leave the local out.
+ */
+function readDependencies(element: TerraformElement): void {
+  const { dependsOn } = element as { dependsOn?: (string | ITerraformDependable)[] };
+  if (!Array.isArray(dependsOn)) return;
+  resolvedText(
+    element,
+    dependsOn.map((dependency) => (typeof dependency === "string" ? dependency : dependency.fqn)),
+  );
 }

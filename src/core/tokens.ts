@@ -1,7 +1,9 @@
-import { IResolvable, IResolveContext, Token, Tokenization } from "cdktf";
+import { DefaultTokenResolver, IResolvable, IResolveContext, StringConcat, Token, Tokenization } from "cdktf";
+import { IConstruct } from "constructs";
 
 // The second form is a number token that was put in a string, which cdktf's own helpers do not see.
 const EMBEDDED_TOKEN = /(\$\{TfToken\[[\w:.-]+\]\}|-8\.1\d+e\+298)/;
+const RESOLVER = new DefaultTokenResolver(new StringConcat());
 
 /** A stretch of a string: literal text, or one string token. */
 export interface Piece {
@@ -53,4 +55,9 @@ export function literalText(text: string): string {
 export function lazy(produce: (context: IResolveContext) => unknown): IResolvable {
   const token: IResolvable = { creationStack: [], resolve: produce, toString: (): string => Token.asString(token) };
   return token;
+}
+
+/** A value with its tokens as Terraform expressions. Two reads of one attribute are two tokens, but give one text. */
+export function resolvedText(scope: IConstruct, value: unknown): string {
+  return JSON.stringify(Tokenization.resolve(value, { scope, resolver: RESOLVER })) ?? "";
 }

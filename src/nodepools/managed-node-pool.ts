@@ -12,27 +12,28 @@ import { ManagedNodePoolProps } from "./props";
  * The constructor throws one error that lists all that the platform would refuse, each with its fix.
  */
 export class ManagedNodePool extends ManagedK8sConstruct {
-  private readonly platform: PoolPlatform;
+  // Private at run time too, as JavaScript subclasses could otherwise overwrite it unawares.
+  readonly #platform: PoolPlatform;
 
   public constructor(scope: Construct, id: string, props: ManagedNodePoolProps) {
     super(scope, id);
     const { buildPool } = require("./build") as typeof import("./build");
-    this.platform = buildPool(this, props);
+    this.#platform = buildPool(this, props);
   }
 
   /** The provider's id of the pool: `<cluster>:<name>` on EKS, and the resource id on AKS. */
   public get id(): string {
-    return this.attribute("id");
+    return this.#attribute("id");
   }
 
   /** The pool's name in the cloud. On EKS it ends in the provider's suffix. */
   public get name(): string {
-    return this.attribute(this.platform.attributes.name);
+    return this.#attribute(this.#platform.attributes.name);
   }
 
   /** The Kubernetes version that the pool has. */
   public get version(): string {
-    return this.attribute(this.platform.attributes.version);
+    return this.#attribute(this.#platform.attributes.version);
   }
 
   /** What only EKS computes. It throws on another platform. */
@@ -44,7 +45,7 @@ export class ManagedNodePool extends ManagedK8sConstruct {
     return new EksAttributes(this);
   }
 
-  private attribute(name: string): string {
+  #attribute(name: string): string {
     return Token.asString(exportedAttribute(this.resource, name));
   }
 }

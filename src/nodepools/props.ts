@@ -76,7 +76,8 @@ export interface ManagedNodePoolProps extends ManagedK8sConstructProps {
   /**
    * The instance types, in order of preference. AKS takes one.
    *
-   * A change, even of the order, replaces an EKS pool and rotates an AKS pool.
+   * A change, even of the order, replaces an EKS pool and rotates an AKS pool. With `eks.capacityBlock` or
+   * `eks.cpuCredits`, the type is in the launch template, and a change rolls the nodes.
    *
    * @default - `t3.medium` on EKS, and Azure's choice on AKS
    */

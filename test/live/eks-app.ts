@@ -22,7 +22,7 @@ const own = new LaunchTemplate(stack, "own-template", { namePrefix: "own-", keyN
 new ManagedNodePool(stack, "own", {
   cluster,
   instanceTypes: ["m7i.large"],
-  dependsOn: [made.bare],
+  dependsOn: [made.block],
   eks: {
     nodeRoleArn: made.web.eks.nodeRoleArn,
     launchTemplate: { id: own.id, version: Token.asString(own.latestVersion) },

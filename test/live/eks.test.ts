@@ -146,7 +146,7 @@ describe("cdktf deploy, against moto", () => {
 
   test("a pool in dependsOn was made first", () => {
     expect(eks.events.findIndex((event) => event.startsWith("create own"))).toBeGreaterThan(
-      eks.events.indexOf("create bare"),
+      eks.events.findIndex((event) => event.startsWith("create block")),
     );
   });
 
@@ -180,6 +180,7 @@ describe("cdktf deploy, against moto", () => {
         fixed: { nodeCount: 2, tags: { owner: "finance" } },
         spot: { instanceTypes: ["m8g.large", "m7g.large"] },
         custom: { eks: {} },
+        burst: { eks: {} },
       });
     }, 600_000);
 
@@ -206,6 +207,11 @@ describe("cdktf deploy, against moto", () => {
         ["create", "delete"],
       ]);
       expect(await moto.attachedPolicies((await group("spot")).nodeRole)).toEqual(NODE_POLICIES);
+    });
+
+    test("moving the instance type out of the template replaced the group, as EKS cannot do it in place", async () => {
+      expect(eventsOf("burst")).toEqual(["create", "delete"]);
+      expect((await group("burst")).instanceTypes).toEqual(["t3.large"]);
     });
 
     test("the plan is empty again", () => terraform.expectEmptyPlan());

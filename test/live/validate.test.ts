@@ -54,7 +54,7 @@ test.each(FORMATS)("every prop, meta-argument and getter passes terraform valida
     const allowed = new TerraformVariable(stack, "allowed", { type: "bool" });
     const lifecycle = {
       ignoreChanges: "all" as const,
-      replaceTriggeredBy: [before],
+      replaceTriggeredBy: [before, before.id, "${terraform_data.before.output}", pools[0]],
       precondition: [{ condition: `${allowed.booleanValue}`, errorMessage: 'say "yes"' }],
     };
     const cluster = Cluster.eks({ ...EKS_OPTIONS, provider: offlineAws(stack, "other") });

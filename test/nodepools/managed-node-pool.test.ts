@@ -61,6 +61,18 @@ describe("resources", () => {
     });
   });
 
+  test("keep an override of a nested argument in HCL", () => {
+    const stack = stackWithProviders(Testing.app());
+    addPool(stack, "eks").resource.addOverride("update_config.max_unavailable_percentage", 50);
+    addPool(stack, "aks", { sysctls: { "vm.swappiness": "1" } }, "b").resource.addOverride(
+      "linux_os_config.sysctl_config.vm_swappiness",
+      7,
+    );
+    const hcl = Testing.synthHcl(stack);
+    expect(hcl).toMatch(/update_config \{\s+max_unavailable_percentage = 50\s+\}/);
+    expect(hcl).toMatch(/sysctl_config \{\s+vm_swappiness = 7\s+\}/);
+  });
+
   test("can be given other logical ids, and references follow", () => {
     const output = synthStack((stack) => {
       const pool = addPool(stack, "eks", { autoscaling: { min: 0, max: 1 }, labels: { a: "b" } });
@@ -97,6 +109,15 @@ describe.each<Platform>(["eks", "aks"])("on %s", (platform) => {
     expect(output.one("terraform_data").depends_on).toEqual([`local.${name}`, `local.${name}`]);
     const own = output.addresses().filter((address) => !address.startsWith("terraform_data"));
     expect([...ids].sort()).toEqual(own.map((address) => `\${${address}.id}`));
+  });
+
+  test("a pool in dependsOn has its local in plain Testing.synth too", () => {
+    const stack = stackWithProviders(Testing.app());
+    new DataResource(stack, "after", { dependsOn: [addPool(stack, platform, {}, "a")] });
+    new TerraformOutput(stack, "done", { value: "yes", dependsOn: [addPool(stack, platform, {}, "b")] });
+    const first = Testing.synth(stack);
+    expect(Object.keys(JSON.parse(first).locals)).toHaveLength(2);
+    expect(Testing.synth(stack)).toBe(first);
   });
 
   test("a pool waits for its dependsOn", () => {

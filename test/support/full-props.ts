@@ -16,7 +16,7 @@ export const PORTABLE_KUBELET: KubeletSettings = {
   containerLogMaxSize: "100Mi",
   containerLogMaxFiles: 3,
   podPidsLimit: 4096,
-  allowedUnsafeSysctls: ["net.core.somaxconn", "kernel.msg*"],
+  allowedUnsafeSysctls: ["kernel.msg*", "net.core.somaxconn"],
 };
 
 export const WHOLE_KUBELET: KubeletSettings = {

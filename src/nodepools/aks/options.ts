@@ -210,7 +210,7 @@ export interface AksNodePoolOptions {
   readonly ultraSsd?: boolean;
 
   /**
-   * What runs the workloads: `"OCIContainer"` or `"WasmWasi"`.
+   * What runs the workloads: `"OCIContainer"` or `"WasmWasi"`. What a change does to nodes is up to Azure.
    *
    * @default - Azure's choice
    */
@@ -281,14 +281,14 @@ export interface AksNodePoolOptions {
   readonly nodePublicIpTags?: Record<string, string>;
 
   /**
-   * Ports to open on the nodes.
+   * Ports to open on the nodes. What a change does to nodes is up to Azure.
    *
    * @default - none
    */
   readonly allowedHostPorts?: AksHostPortRange[];
 
   /**
-   * The ids of application security groups for the nodes.
+   * The ids of application security groups for the nodes. What a change does to nodes is up to Azure.
    *
    * @default - none
    */

@@ -38,7 +38,8 @@ export class EksAttributes implements IEksNodePoolAttributes {
 
   // Read from the role itself, so that what uses it need not wait for the nodes.
   private get role(): TerraformResource | undefined {
-    return this.pool.node.tryFindChild(CHILD.role) as TerraformResource | undefined;
+    const child = this.pool.node.tryFindChild(CHILD.role) as TerraformResource | undefined;
+    return child?.terraformResourceType === "aws_iam_role" ? child : undefined;
   }
 }
 

@@ -400,7 +400,7 @@ export interface EksInstanceOptions {
   readonly cpuOptions?: EksCpuOptions;
 
   /**
-   * `"standard"` or `"unlimited"`, for a pool with one burstable instance type. Adding it replaces the pool.
+   * `"standard"` or `"unlimited"`, for a pool with one burstable instance type. Adding or removing it replaces the pool.
    *
    * @default - the account's setting
    */

@@ -23,7 +23,10 @@ export function rolePrefix(name: string): string {
   return `${isToken(name) ? stringExpression`substr(${name}, 0, ${length})` : name.slice(0, length)}-`;
 }
 
-/** EKS cannot move a group to or from a custom AMI. A new prefix makes a new template, and with it a new group. */
-export function templatePrefix(name: string, hasCustomAmi: boolean): string {
-  return `${name}-${hasCustomAmi ? "custom" : "eks"}-`;
+/**
+ * EKS cannot move a group to or from a custom AMI, nor move its instance type into the template, but the provider
+ * would plan both as updates. A new prefix makes a new template, and with it a new group.
+ */
+export function templatePrefix(name: string, holds: { customAmi: boolean; instanceType: boolean }): string {
+  return `${name}-${holds.customAmi ? "custom" : "eks"}-${holds.instanceType ? "typed-" : ""}`;
 }

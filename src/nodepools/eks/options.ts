@@ -147,14 +147,18 @@ export interface EksNodePoolOptions extends EksInstanceOptions {
   readonly subnetIds?: string[];
 
   /**
-   * Whether the group has exactly `name`, with no suffix. A replacement must then destroy the old group first.
+   * Whether the group has exactly `name`, with no suffix. A change replaces the pool.
+   *
+   * With an exact name, each replacement must destroy the old group first.
    *
    * @default false
    */
   readonly exactName?: boolean;
 
   /**
-   * The operating system. The AMI type follows from it and the instance types. A change replaces the pool.
+   * The operating system. The AMI type follows from it and the instance types.
+   *
+   * A change replaces the pool, or with a custom AMI rolls the nodes.
    *
    * @default - that of `amiType`, or else AL2023
    */

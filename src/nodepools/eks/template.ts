@@ -27,14 +27,17 @@ export interface TemplateBasis {
 export function resolveTemplate({ props, eks }: EksInput, basis: TemplateBasis): LaunchTemplateConfig {
   const { name, instanceTypes, image, userData, details } = basis;
   const instanceTags = compact(mergeMaps(eks.tagInstances === false ? undefined : props.tags, eks.instanceTags));
-  const withClusterGroup = (ids: string[] | undefined): string[] | undefined =>
-    ids?.length && eks.attachClusterSecurityGroup !== false ? appendOnce(ids, details.securityGroupId) : nonEmpty(ids);
   const interfaces = nonEmpty(eks.networkInterfaces);
+  // Once the template names a group anywhere, EKS adds the cluster's nowhere.
+  const addsClusterGroup = hasOwnSecurityGroups(eks) && eks.attachClusterSecurityGroup !== false;
+  const withClusterGroup = (ids: string[] = []): string[] | undefined =>
+    addsClusterGroup ? appendOnce(ids, details.securityGroupId) : nonEmpty(ids);
+  const holdsType = eks.capacityBlock === true || eks.cpuCredits !== undefined;
 
   return {
-    namePrefix: templatePrefix(name, image.isCustom),
+    namePrefix: templatePrefix(name, { customAmi: image.isCustom, instanceType: holdsType }),
     imageId: eks.customAmiId,
-    instanceType: eks.capacityBlock || eks.cpuCredits !== undefined ? onlyItem(instanceTypes) : undefined,
+    instanceType: holdsType ? onlyItem(instanceTypes) : undefined,
     instanceMarketOptions: eks.capacityBlock ? { marketType: "capacity-block" } : undefined,
     userData: userData.text ? toBase64(userData.text) : undefined,
     blockDeviceMappings: resolveVolumes(props.disk, eks, image.family),
@@ -56,6 +59,10 @@ export function resolveTemplate({ props, eks }: EksInput, basis: TemplateBasis):
     tagSpecifications: instanceTags && TAGGED_RESOURCES.map((resourceType) => ({ resourceType, tags: instanceTags })),
     ...hardwareSettings(eks),
   };
+}
+
+export function hasOwnSecurityGroups(eks: EksInstanceOptions): boolean {
+  return [eks, ...(eks.networkInterfaces ?? [])].some(({ securityGroupIds }) => securityGroupIds?.length);
 }
 
 export function deviceIndexOf(interfaces: readonly EksNetworkInterface[], index: number): number {

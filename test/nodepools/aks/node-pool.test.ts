@@ -129,7 +129,7 @@ describe("tuning", () => {
       container_log_max_size_mb: 100,
       container_log_max_line: 3,
       pod_max_pid: 4096,
-      allowed_unsafe_sysctls: ["net.core.somaxconn", "kernel.msg*"],
+      allowed_unsafe_sysctls: ["kernel.msg*", "net.core.somaxconn"],
     });
     expect(pool.linux_os_config).toMatchObject({
       swap_file_size_mb: 1500,

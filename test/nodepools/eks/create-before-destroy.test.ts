@@ -1,7 +1,7 @@
 import { DataAwsEksCluster } from "@cdktf/provider-aws/lib/data-aws-eks-cluster";
 import { EksCluster } from "@cdktf/provider-aws/lib/eks-cluster";
 import { IamRole } from "@cdktf/provider-aws/lib/iam-role";
-import { TerraformHclModule, TerraformLocal, TerraformStack } from "cdktf";
+import { DataResource, TerraformHclModule, TerraformLocal, TerraformStack } from "cdktf";
 import { Cluster } from "../../../src";
 import { addPool, EKS_OPTIONS, PropsIn, stackWithProviders, synthApp, synthEks } from "../../support/synth";
 
@@ -30,16 +30,28 @@ test.each<[string, string, PropsIn]>([
     "module.eks",
     (stack) => named(new TerraformHclModule(stack, "eks", { source: "a/b/c" }).getString("cluster_name")),
   ],
+  ["one that any prop refers to", "aws_eks_cluster.main", (stack) => ({ tags: { cluster: controlPlane(stack).name } })],
+  [
+    "one behind another resource",
+    "aws_eks_cluster.main",
+    (stack) => ({ dependsOn: [new DataResource(stack, "between", { dependsOn: [controlPlane(stack)] })] }),
+  ],
+  [
+    "a pool with an exact name",
+    "aws_eks_node_group.exact",
+    (stack) => ({ dependsOn: [addPool(stack, "eks", { eks: { exactName: true } }, "exact")] }),
+  ],
   ["a role with a fixed name", "aws_iam_role.nodes", (stack) => role(stack, { name: "nodes" })],
 ])("EKS-041 warns once about %s", (_, address, props) => {
   expect(synthEks(props).warnings).toEqual([
-    expect.stringContaining(`[EKS-041]; Terraform passes create-before-destroy on to ${address},`),
+    expect.stringContaining(`[EKS-041]; Terraform passes create-before-destroy on to ${address}`),
   ]);
 });
 
 test.each<[string, PropsIn]>([
   ["a cluster that is only named", (stack) => (controlPlane(stack), {})],
   ["a cluster that is looked up", (stack) => named(new DataAwsEksCluster(stack, "main", { name: "prod" }).name)],
+  ["another pool with a prefix", (stack) => ({ dependsOn: [addPool(stack, "eks", {}, "other")] })],
   ["a role with a prefix", (stack) => role(stack, { namePrefix: "nodes" })],
   [
     "a pool that destroys first",

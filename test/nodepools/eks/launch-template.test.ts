@@ -92,6 +92,11 @@ describe("security groups", () => {
     expect(synthEks().json.data.aws_eks_cluster).toBeUndefined();
   });
 
+  test("on one interface do not cost another the cluster's", () => {
+    const { template } = synthEks({ eks: { networkInterfaces: [{}, { securityGroupIds: ["sg-1"] }] } });
+    expect(template.network_interfaces.map((nic: any) => nic.security_groups)).toEqual([[LOOKUP], ["sg-1", LOOKUP]]);
+  });
+
   test("move to the network interfaces when there are any", () => {
     const networkInterfaces = [{}, { networkCardIndex: 1 }, {}];
     const { template } = synthEks({ eks: { securityGroupIds: ["sg-1"], networkInterfaces } });
@@ -121,6 +126,7 @@ test("a Capacity Block and CPU credits have their instance type in the template 
     instance_type: "t3.large",
     credit_specification: { cpu_credits: "standard" },
   });
+  expect(burstable.template.name_prefix).toBe("web-custom-typed-");
   expect([block.group.instance_types, burstable.group.instance_types]).toEqual([undefined, undefined]);
 });
 

@@ -170,7 +170,7 @@ describe("on Bottlerocket", () => {
           "container-log-max-size": "100Mi",
           "container-log-max-files": 3,
           "pod-pids-limit": 4096,
-          "allowed-unsafe-sysctls": ["net.core.somaxconn", "kernel.msg*"],
+          "allowed-unsafe-sysctls": ["kernel.msg*", "net.core.somaxconn"],
         },
       },
     });
@@ -265,7 +265,11 @@ test.each([AL2023, BOTTLEROCKET, AL2])("on %s, the order of keys and taints chan
       labels: reversed(labels),
       taints: [...taints].reverse(),
       sysctls: reversed(twoSysctls),
-      kubelet: reversed({ ...WHOLE_KUBELET, kubeReserved: reversed(kubeReserved) }),
+      kubelet: reversed({
+        ...WHOLE_KUBELET,
+        kubeReserved: reversed(kubeReserved),
+        allowedUnsafeSysctls: [...WHOLE_KUBELET.allowedUnsafeSysctls!].reverse(),
+      }),
     }),
   );
 });
@@ -274,7 +278,8 @@ test("raw user data is sent byte for byte, and nothing is written when nothing i
   const rawUserData = "\uFEFF#!/bin/sh\r\ne\u0301 ${x}";
   expect(onCustomAmi(AL2023, { eks: { rawUserData } })).toBe(rawUserData);
   expect(
-    synthEks({ kubelet: { kubeReserved: {} }, sysctls: {}, eks: { userData: [] } }).template.user_data,
+    synthEks({ kubelet: { kubeReserved: {}, allowedUnsafeSysctls: [] }, sysctls: {}, eks: { userData: [] } }).template
+      .user_data,
   ).toBeUndefined();
 });
 

@@ -36,7 +36,7 @@ const ephemeralFits: AksRule = {
   id: "AKS-022",
   severity: "warning",
   summary: "An ephemeral disk is left for Azure to size, as synth cannot see whether a size fits the VM.",
-  fix: "an ephemeral disk must fit the VM's cache or temporary disk; check that it does, or remove `disk` and let Azure size it",
+  fix: "an ephemeral disk must fit the VM's cache or temporary disk; check that it does, or for a new pool, remove `disk` and let Azure size it",
   source: "https://github.com/Azure/AKS/issues/2635",
   *check({ aks, props: { disk } }) {
     if (disk && aks.osDiskType === AksOsDiskType.EPHEMERAL) yield { path: "disk.sizeGiB", value: disk.sizeGiB };

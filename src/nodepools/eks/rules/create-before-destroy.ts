@@ -1,56 +1,70 @@
 import { TerraformElement, TerraformModule, TerraformResource } from "cdktf";
-import { elementAddress, referredElements } from "../../../core/dependencies";
+import { isPlainObject } from "../../../core/data";
+import { DependencyGraph, elementAddress } from "../../../core/dependencies";
 import { Rule } from "../../../core/rule";
 import { isToken } from "../../../core/tokens";
 import { InStack } from "../../platform";
 import { EksSpec } from "../spec";
 
+/** Where the bindings keep the argument that must be unique, if it is not `name`. */
+const NAME_INPUTS: Record<string, string | undefined> = {
+  aws_eks_node_group: "nodeGroupNameInput",
+  aws_eks_addon: "addonNameInput",
+  aws_key_pair: "keyNameInput",
+  // Its name is unique only within its role.
+  aws_iam_role_policy: undefined,
+};
+
 export const createBeforeDestroySpreads: Rule<InStack<EksSpec>> = {
   id: "EKS-041",
   severity: "warning",
   summary: "A pool that creates before it destroys refers to no cluster or other fixed-name resource of its own stack.",
-  fix: "move it to another stack, or set lifecycle.createBeforeDestroy to false",
+  fix: "move that to another stack, or set lifecycle.createBeforeDestroy to false",
   source: "eks.md",
   *check({ spec: { group, cluster, props, eks }, pool, survey }) {
     if (!group.lifecycle?.createBeforeDestroy) return;
-    const references = {
-      "cluster.name": cluster.name,
-      dependsOn: props.dependsOn?.map(({ fqn }) => fqn),
-      "eks.nodeRoleArn": eks.nodeRoleArn,
-      "eks.launchTemplate": eks.launchTemplate,
-      "eks.securityGroupIds": eks.securityGroupIds,
-      "eks.keyName": eks.keyName,
-      "eks.placement": eks.placement,
-      cluster: [
-        cluster.version,
-        cluster.subnetIds,
-        cluster.endpoint,
-        cluster.certificateAuthority,
-        cluster.securityGroupId,
-      ],
-    };
+    const dependsOn = props.dependsOn?.map(({ fqn }) => fqn);
+    const given = [
+      ...withPrefix("cluster.", cluster),
+      ...withPrefix("", { ...props, dependsOn, lifecycle: group.lifecycle.replaceTriggeredBy, eks: undefined }),
+      ...withPrefix("eks.", eks),
+    ];
     const reported = new Set<TerraformElement>();
-    for (const [path, value] of Object.entries(references)) {
-      if (!holdsToken(value)) continue;
-      for (const element of referredElements(pool, value, survey)) {
+    for (const [path, value] of given.filter(([, item]) => holdsToken(item))) {
+      const blocked = DependencyGraph.of(survey)
+        .reachedFrom(pool, value, createsFirstAnyway)
         // What a module holds cannot be seen, but one that gives the cluster's name holds the cluster.
-        const isFixed = element instanceof TerraformModule ? path === "cluster.name" : hasFixedName(element);
-        if (!isFixed || reported.has(element)) continue;
-        reported.add(element);
-        const fix = `Terraform passes create-before-destroy on to ${elementAddress(element)}, whose fixed name then blocks its own replacement; move it to another stack, or set lifecycle.createBeforeDestroy to false`;
-        yield { path, fix };
-      }
+        .filter((element) => (element instanceof TerraformModule ? path === "cluster.name" : hasFixedName(element)))
+        .filter((element) => !reported.has(element));
+      if (blocked.length === 0) continue;
+      for (const element of blocked) reported.add(element);
+      const addresses = blocked.map(elementAddress).join(", ");
+      yield {
+        path,
+        fix: `Terraform passes create-before-destroy on to ${addresses}, where a fixed name then blocks any replacement; ${this.fix}`,
+      };
     }
   },
 };
 
+function withPrefix(prefix: string, props: object): [string, unknown][] {
+  return Object.entries(props).map(([name, value]) => [prefix + name, value]);
+}
+
 function holdsToken(value: unknown): boolean {
-  return isToken(value) || (typeof value === "object" && value !== null && Object.values(value).some(holdsToken));
+  if (Array.isArray(value) || isPlainObject(value))
+    return isToken(value) || Object.entries(value).flat().some(holdsToken);
+  return typeof value !== "object" && isToken(value);
+}
+
+/** Such a resource passes the setting on whatever this pool does. */
+function createsFirstAnyway(element: TerraformElement): boolean {
+  return TerraformResource.isTerraformResource(element) && element.lifecycle?.createBeforeDestroy === true;
 }
 
 function hasFixedName(element: TerraformElement): boolean {
-  // The generated bindings keep each argument that was given under this name.
-  const { nameInput, keyNameInput } = element as { nameInput?: string; keyNameInput?: string };
-  const { terraformResourceType: type } = element as TerraformResource;
-  return type === "aws_eks_cluster" || (type === "aws_key_pair" ? keyNameInput : nameInput) !== undefined;
+  if (!TerraformResource.isTerraformResource(element)) return false;
+  const type = element.terraformResourceType;
+  const input = type in NAME_INPUTS ? NAME_INPUTS[type] : "nameInput";
+  return input !== undefined && Reflect.get(element, input) !== undefined;
 }

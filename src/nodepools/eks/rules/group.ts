@@ -3,6 +3,7 @@ import { checkDuration } from "../../../core/durations";
 import { isKnown, knownItems } from "../../../core/tokens";
 import { compareVersions } from "../../../core/units";
 import { checkNameIsFree, checkNotAboveCluster, checkSizes } from "../../checks";
+import { EksAmiFamily } from "../ami-type";
 import { LONGEST_EXACT_NAME, LONGEST_PREFIXED_NAME, NAME_SYNTAX } from "../names";
 import { EksRule, SOURCE } from "./shared";
 
@@ -139,7 +140,14 @@ const version: EksRule = {
   summary: "A pool's version is not above the cluster's. One below it is a warning.",
   fix: "EKS creates a group only at the cluster's version, so a new pool or a replacement fails; remove it once you can",
   source: "https://docs.aws.amazon.com/eks/latest/userguide/update-managed-node-group.html",
-  *check({ props: { version: value }, cluster }) {
+  *check({ props: { version: value }, cluster, group: { version: ofGroup, releaseVersion }, image }) {
+    // A release starts with its Kubernetes version, except on Bottlerocket.
+    const ofRelease =
+      image.family === EksAmiFamily.BOTTLEROCKET ? undefined : /^\d+\.\d+/.exec(releaseVersion ?? "")?.[0];
+    if (ofRelease && isKnown(ofGroup) && ofRelease !== ofGroup) {
+      const fix = `it is a release for Kubernetes ${ofRelease}, and the pool has ${ofGroup}; update it or remove it`;
+      yield { path: "eks.releaseVersion", value: releaseVersion, severity: "warning", fix };
+    }
     yield* matches("version", value, VERSION, VERSION_FIX);
     yield* checkNotAboveCluster(value, cluster.version);
     if (isKnown(value) && isKnown(cluster.version) && compareVersions(value, cluster.version) < 0) {
@@ -161,6 +169,14 @@ const clusterReference: EksRule = {
     yield* oneOf("cluster.ipFamily", cluster.ipFamily, ["ipv4", "ipv6"]);
     yield* matches("cluster.endpoint", cluster.endpoint, /^https:\/\/\S+$/, "use the URL, with https://");
     yield* matches("cluster.serviceCidr", cluster.serviceCidr, /^(\d+(\.\d+){3}|[\da-f]*:[\da-f:]+)\/\d+$/i);
+    const { serviceCidr, ipFamily = "ipv4" } = cluster;
+    if (isKnown(serviceCidr) && isKnown(ipFamily) && serviceCidr.includes(":") !== (ipFamily === "ipv6")) {
+      yield {
+        path: "cluster.serviceCidr",
+        value: serviceCidr,
+        fix: `it does not fit cluster.ipFamily (${ipFamily}); correct one of them`,
+      };
+    }
     if (isKnown(cluster.certificateAuthority) && !/^[A-Za-z0-9+/]+={0,2}$/.test(cluster.certificateAuthority)) {
       yield { path: "cluster.certificateAuthority", fix: "give it in base64, as EKS returns it" };
     }

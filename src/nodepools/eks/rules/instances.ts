@@ -4,7 +4,7 @@ import { Finding } from "../../../core/rule";
 import { isKnown, knownItems } from "../../../core/tokens";
 import { EksInstanceOptions, EksNetworkInterface } from "../instance-options";
 import { EksSpec } from "../spec";
-import { deviceIndexOf } from "../template";
+import { deviceIndexOf, hasOwnSecurityGroups } from "../template";
 import { checkArn, EksRule, PINNED_PROVIDER, SOURCE } from "./shared";
 
 const INTERFACE_COUNTS = [
@@ -16,16 +16,39 @@ const INTERFACE_COUNTS = [
   "ipv6PrefixCount",
 ] as const;
 
-const securityGroupsInOnePlace: EksRule = {
+const securityGroupsAreUsed: EksRule = {
   id: "EKS-018",
   severity: "error",
-  summary: "Security groups are given for the pool or for its network interfaces, not both.",
-  fix: "EC2 takes security groups in one place; remove these or eks.securityGroupIds",
+  summary: "The pool's security groups reach at least one network interface.",
+  fix: "each network interface has its own, and EC2 takes none on the instance then; remove these",
   source: SOURCE.templates,
-  *check({ eks }) {
-    for (const [index, { securityGroupIds: value }] of knownItems(eks.networkInterfaces)) {
-      if (value && eks.securityGroupIds?.length)
-        yield { path: `eks.networkInterfaces[${index}].securityGroupIds`, value };
+  *check({ eks: { securityGroupIds: value, networkInterfaces = [] } }) {
+    const isUnused = networkInterfaces.length > 0 && networkInterfaces.every((nic) => nic.securityGroupIds);
+    if (value?.length && isUnused) yield { path: "eks.securityGroupIds", value };
+  },
+};
+
+const idSyntax: EksRule = {
+  id: "EKS-049",
+  severity: "warning",
+  summary: "Subnets and security groups are given by their ids, one to an item.",
+  fix: "use the id, not the name",
+  source: SOURCE.api,
+  *check({ eks, cluster }) {
+    const lists = [
+      ["cluster.subnetIds", "subnet", cluster.subnetIds],
+      ["eks.subnetIds", "subnet", eks.subnetIds],
+      ["eks.securityGroupIds", "sg", eks.securityGroupIds],
+      ["eks.remoteAccess.sourceSecurityGroupIds", "sg", eks.remoteAccess?.sourceSecurityGroupIds],
+      ...(eks.networkInterfaces ?? []).map(
+        (nic, index) => [`eks.networkInterfaces[${index}].securityGroupIds`, "sg", nic.securityGroupIds] as const,
+      ),
+    ] as const;
+    for (const [path, kind, ids] of lists) {
+      for (const [index, value] of knownItems(ids)) {
+        if (value.startsWith(`${kind}-`) && /^[\w-]+$/.test(value)) continue;
+        yield { path: `${path}[${index}]`, value, fix: `use one id, which starts with ${kind}-` };
+      }
     }
   },
 };
@@ -38,8 +61,7 @@ const clusterSecurityGroup: EksRule = {
   source: SOURCE.templates,
   *check({ eks }) {
     if (eks.attachClusterSecurityGroup !== false) return;
-    const hasOwn = [eks, ...(eks.networkInterfaces ?? [])].some(({ securityGroupIds }) => securityGroupIds?.length);
-    const fix = hasOwn
+    const fix = hasOwnSecurityGroups(eks)
       ? undefined
       : "EKS attaches the cluster's security group unless you give others; set eks.securityGroupIds";
     yield { path: "eks.attachClusterSecurityGroup", value: false, fix };
@@ -79,6 +101,10 @@ function* checkPlacement({ placement, capacityReservation: reservation }: EksIns
   yield* oneOf("eks.placement.affinity", placement?.affinity, ["default", "host"]);
   yield* integerIn("eks.placement.partitionNumber", placement?.partitionNumber, 1);
   yield* checkArn("eks.placement.hostResourceGroupArn", placement?.hostResourceGroupArn);
+  if (reservation?.preference === "none" && (reservation.id ?? reservation.resourceGroupArn) !== undefined) {
+    const fix = "it contradicts the reservation beside it; remove one";
+    yield { path: "eks.capacityReservation.preference", value: "none", severity: "warning", fix };
+  }
   yield* notBoth("eks.capacityReservation", reservation, "id", "resourceGroupArn");
   yield* checkArn("eks.capacityReservation.resourceGroupArn", reservation?.resourceGroupArn);
   yield* oneOf("eks.capacityReservation.preference", reservation?.preference, [
@@ -112,6 +138,10 @@ function* checkInterfaces(interfaces: EksNetworkInterface[]): Iterable<Finding> 
     yield* checkDuration(`${path}.tcpEstablishedTimeout`, nic.tcpEstablishedTimeout, "s", 60, 432000);
     yield* checkDuration(`${path}.udpStreamTimeout`, nic.udpStreamTimeout, "s", 60, 180);
     yield* checkDuration(`${path}.udpTimeout`, nic.udpTimeout, "s", 30, 60);
+    if (nic.associatePublicIpAddress && interfaces.length > 1) {
+      const fix = "EC2 gives a public address only to an instance that starts with one interface; remove it";
+      yield { path: `${path}.associatePublicIpAddress`, value: true, severity: "warning", fix };
+    }
     if (nic.enaExpressUdp && !nic.enaExpress)
       yield { path: `${path}.enaExpressUdp`, value: true, fix: "set enaExpress too" };
   }
@@ -126,7 +156,8 @@ function* checkInterfaces(interfaces: EksNetworkInterface[]): Iterable<Finding> 
 }
 
 export const INSTANCE_RULES: readonly EksRule[] = [
-  securityGroupsInOnePlace,
+  securityGroupsAreUsed,
+  idSyntax,
   clusterSecurityGroup,
   hopLimit,
   instanceSettings,

@@ -1,10 +1,11 @@
 import { checkKubelet, checkKubeletResources } from "../../../cluster/kubelet-checks";
-import { eachSet } from "../../../core/checks";
+import { asWarnings, eachSet } from "../../../core/checks";
 import { changedByTerraform } from "../../../core/core-rules";
 import { compact } from "../../../core/data";
 import { entryPath, Finding } from "../../../core/rule";
 import { survivesTerraform } from "../../../core/text";
 import { isKnown, isToken, literalText, visibleEntries } from "../../../core/tokens";
+import { ManagedNodePoolProps } from "../../props";
 import { EksAmiFamily } from "../ami-type";
 import { EksSpec } from "../spec";
 import { isMime } from "../user-data/mime";
@@ -148,9 +149,24 @@ const systemCanSetIt: EksRule = {
     } else if (family === EksAmiFamily.BOTTLEROCKET) {
       const lacking = { cpuCFSQuotaPeriod, 'kubeReserved["pid"]': kubelet.kubeReserved?.pid };
       yield* eachSet("kubelet.", lacking, "Bottlerocket has no such setting; remove it, or use AL2023");
+      yield* asWarnings(checkBottlerocketKeys(props));
     }
   },
 };
+
+// From the types of Bottlerocket's settings, which newer releases may have widened.
+function* checkBottlerocketKeys({ kubelet = {}, sysctls: given }: ManagedNodePoolProps): Iterable<Finding> {
+  const fix = "Bottlerocket may refuse this key, and then the node does not boot; remove it, or use AL2023";
+  for (const name of ["evictionHard", "evictionSoft", "evictionSoftGracePeriod"] as const) {
+    for (const [signal, value] of visibleEntries(kubelet[name])) {
+      if (/^(containerfs|allocatableMemory)\./.test(signal))
+        yield { path: entryPath(`kubelet.${name}`, signal), value, fix };
+    }
+  }
+  for (const [name, value] of visibleEntries(given)) {
+    if (/[*:@]/.test(literalText(name))) yield { path: entryPath("sysctls", name), value, fix };
+  }
+}
 
 const setTwice: EksRule = {
   id: "EKS-045",

@@ -35,6 +35,10 @@ const volumeLimits: EksRule = {
   *check({ props, eks, image }) {
     const { volume = {}, blockDevices = [] } = eks;
     yield* checkVolume("eks.volume", volume, "disk.sizeGiB", props.disk?.sizeGiB ?? DEFAULT_DISK_GIB);
+    if (["st1", "sc1"].includes(volume.volumeType ?? "") && image.family !== EksAmiFamily.BOTTLEROCKET) {
+      const fix = "EC2 cannot boot from a hard disk volume; use gp3";
+      yield { path: "eks.volume.volumeType", value: volume.volumeType, severity: "warning", fix };
+    }
     for (const [index, device] of blockDevices.entries()) {
       const path = `eks.blockDevices[${index}]`;
       const isInImage =

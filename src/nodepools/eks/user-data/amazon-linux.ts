@@ -1,9 +1,8 @@
 import { compact, Data, nonEmpty } from "../../../core/data";
-import { stringExpression } from "../../../core/expression";
 import { replaceText, shellQuote } from "../../../core/quoting";
 import { Finding } from "../../../core/rule";
 import { serializeWithTokens } from "../../../core/serialize";
-import { isToken, splitTokens } from "../../../core/tokens";
+import { NODE_CONFIG, parseNodeConfig, readDocument, SHELL_SCRIPT } from "./cloud-init-documents";
 import {
   CFS_PERIOD_GATE,
   kubeletFlags,
@@ -12,27 +11,12 @@ import {
   withAllHardThresholds,
 } from "./kubelet-flags";
 import { mergeSettings } from "./merge";
-import { isMime, MimePart, mimePart, multipart, splitMultipart, splitPart } from "./mime";
-import { Bootstrap, NodeSetup, UserData, UserDocument } from "./types";
+import { MimePart, mimePart, multipart } from "./mime";
+import { Bootstrap, NodeSetup, UserData } from "./types";
 
-const NODE_CONFIG = "application/node.eks.aws";
-const SHELL_SCRIPT = "text/x-shellscript";
-// Also read by Terraform, so it keeps to what both kinds of regular expression share.
-const NODE_CONFIG_KIND = /\bkind"?\s*:\s*["']?NodeConfig\b/;
 // It sorts after the image's own files, so it also wins after a reboot.
 const SYSCTL_FILE = "/etc/sysctl.d/zz-managed-k8s.conf";
 const SYSCTL_MODULES = { nf_conntrack: /^net\.(netfilter\.)?nf_conntrack/, br_netfilter: /^net\.bridge\./ };
-
-const CLOUD_INIT_TYPES = {
-  "#!": SHELL_SCRIPT,
-  "#cloud-config-archive": "text/cloud-config-archive",
-  "#cloud-config": "text/cloud-config",
-  "#cloud-boothook": "text/cloud-boothook",
-  "#include-once": "text/x-include-once-url",
-  "#include": "text/x-include-url",
-  "#part-handler": "text/part-handler",
-  "## template: jinja": "text/jinja2",
-};
 
 /** Ours come first and the user's after, as nodeadm lets the later part win. */
 export function al2023UserData(setup: NodeSetup): UserData {
@@ -40,7 +24,7 @@ export function al2023UserData(setup: NodeSetup): UserData {
   const own = config ? [mimePart(NODE_CONFIG, serializeWithTokens(config, toYaml))] : [];
   const documents = setup.documents.map(readDocument);
   const configs = documents.flatMap(({ path, nodeConfigs }) =>
-    nodeConfigs.map((text) => ({ path, ...parseYaml(text) })),
+    nodeConfigs.map((text) => ({ path, ...parseNodeConfig(text) })),
   );
   return {
     text: multipartOf([...own, ...sysctlParts(setup), ...documents.flatMap(({ parts }) => parts)]),
@@ -117,59 +101,8 @@ function bootstrapScript({ kubelet }: NodeSetup, bootstrap: Bootstrap): string {
   return `#!/bin/bash\nset -eu\n/etc/eks/bootstrap.sh ${shellQuote(cluster.name)}${words.join("")}\n`;
 }
 
-interface ReadDocument {
-  readonly path: string;
-  readonly parts: MimePart[];
-  readonly nodeConfigs: string[];
-  readonly fault?: string;
-}
-
-function readDocument({ path, text }: UserDocument): ReadDocument {
-  if (isMime(text)) {
-    const parts = splitMultipart(text);
-    const nodeConfigs = parts
-      .map(splitPart)
-      .filter(({ headers }) => headers.includes(NODE_CONFIG) && !/base64/i.test(headers))
-      .map(({ body }) => body);
-    const fault = "it has no parts; check its Content-Type header, the empty line after it, and its boundary";
-    return { path, parts, nodeConfigs, fault: parts.length === 0 ? fault : undefined };
-  }
-  const type = contentTypeOf(text);
-  const fault =
-    'on Amazon Linux, give a NodeConfig, a MIME document, or text whose very first characters are "#!" or "#cloud-config"';
-  return {
-    path,
-    parts: [mimePart(type ?? "text/plain", text)],
-    nodeConfigs: type === NODE_CONFIG ? [text] : [],
-    fault: type ? undefined : fault,
-  };
-}
-
-function contentTypeOf(text: string): string | undefined {
-  const cloudInitType = Object.entries(CLOUD_INIT_TYPES).find(([start]) => text.startsWith(start))?.[1];
-  if (cloudInitType) return cloudInitType;
-  if (NODE_CONFIG_KIND.test(text)) return NODE_CONFIG;
-  if (!splitTokens(text)[0]?.isToken) return undefined;
-  // Terraform decides. For text/plain, cloud-init goes by the first line.
-  const isNodeConfig = stringExpression`can(regex(${NODE_CONFIG_KIND.source}, ${text})) && !can(regex("^#(!|cloud-)", ${text}))`;
-  return stringExpression`${isNodeConfig} ? ${NODE_CONFIG} : "text/plain"`;
-}
-
 function toYaml(data: unknown): string {
   const { stringify } = require("yaml") as typeof import("yaml");
   // nodeadm reads YAML 1.1, in which more words and numbers need quotes.
   return stringify(data, { version: "1.1", lineWidth: 0, aliasDuplicateObjects: false });
-}
-
-function parseYaml(text: string): { settings: Data; fault?: string } {
-  const { parseAllDocuments } = require("yaml") as typeof import("yaml");
-  const [document] = parseAllDocuments(text, { uniqueKeys: false });
-  const line = document?.errors[0]?.linePos?.[0].line;
-  try {
-    if (line === undefined) return { settings: (document?.toJS() ?? {}) as Data };
-  } catch {
-    return { settings: {}, fault: "its NodeConfig has an alias that cannot be resolved" };
-  }
-  // A token may stand for any syntax, so only text without one can be judged.
-  return { settings: {}, fault: isToken(text) ? undefined : `its NodeConfig is not valid YAML at line ${line}` };
 }

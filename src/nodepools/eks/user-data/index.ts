@@ -1,5 +1,5 @@
 import { KubeletSettings } from "../../../cluster/kubelet";
-import { compact, isPlainObject, sortByText, sortKeys } from "../../../core/data";
+import { compact, isPlainObject, nonEmpty, sortByText, sortKeys } from "../../../core/data";
 import { isKnown, visibleEntries } from "../../../core/tokens";
 import { taintText } from "../../taint-text";
 import { EksAmiFamily } from "../ami-type";
@@ -44,9 +44,11 @@ function stable(map: Record<string, string> | undefined): Record<string, string>
 }
 
 function stableKubelet(kubelet: KubeletSettings = {}): KubeletSettings {
-  const entries = Object.entries(kubelet).map(([name, value]: [string, unknown]) => [
-    name,
-    isPlainObject(value) ? compact(stable(value as Record<string, string>)) : value,
-  ]);
+  const entries = Object.entries(kubelet).map(([name, value]: [string, unknown]) => [name, stableSetting(value)]);
   return compact(sortKeys(Object.fromEntries(entries))) ?? {};
+}
+
+function stableSetting(value: unknown): unknown {
+  if (Array.isArray(value)) return nonEmpty(sortByText(value as string[], String));
+  return isPlainObject(value) ? compact(stable(value as Record<string, string>)) : value;
 }
