@@ -31,7 +31,7 @@ const COMPARISONS: Comparison[] = [
     title: "200 pools, against the raw bindings",
     ours: ["library", 200],
     base: ["bindings", 200],
-    rounds: 11,
+    rounds: 21,
     limits: { time: 1.2 },
   },
   {
@@ -76,11 +76,13 @@ for (const { title, ours, base, rounds, limits } of COMPARISONS) {
     ["memory", "MiB"],
   ] as const) {
     const [own, other] = [0, 1].map((side) => median(samples.map((pair) => pair[side][quantity])));
+    // Each pair ran back to back, so a slow minute on the machine does not tilt its ratio.
+    const ratio = median(samples.map(([first, second]) => first[quantity] / second[quantity]));
     const limit = limits[quantity];
-    const isOver = limit !== undefined && own / other > limit;
+    const isOver = limit !== undefined && ratio > limit;
     const verdict = limit === undefined ? "" : `, limit ${limit}${isOver ? ": OVER" : ""}`;
     console.log(
-      `  ${quantity.padEnd(6)} ${(own / other).toFixed(2)}x (${own.toFixed(0)} and ${other.toFixed(0)} ${unit}${verdict})`,
+      `  ${quantity.padEnd(6)} ${ratio.toFixed(2)}x (${own.toFixed(0)} and ${other.toFixed(0)} ${unit}${verdict})`,
     );
     if (isOver) process.exitCode = 1;
   }

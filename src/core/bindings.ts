@@ -29,8 +29,9 @@ export function bindingsOf(packageName: string): BindingLoader {
   return <Config extends TerraformMetaArguments, Made extends Block>(moduleName: string, className: string) => {
     let Loaded: BindingClass | undefined;
     return (scope: Construct, id: string, { dependsOn, lifecycle, provider, ...config }: Config): Made => {
-      Loaded ??= withSoundHcl(load(scope, packageName, moduleName)[className]);
-      return new Loaded(scope, id, { ...encodeText(config), dependsOn, lifecycle, provider }) as unknown as Made;
+      const Class = (Loaded ??= withSoundHcl(load(scope, packageName, moduleName)[className]));
+      const encoded = { ...encodeText(config), dependsOn, lifecycle, provider };
+      return withoutTraceText(() => new Class(scope, id, encoded)) as unknown as Made;
     };
   };
 }
@@ -48,6 +49,20 @@ function load(scope: Construct, packageName: string, moduleName: string): Record
         cause: error,
       },
     );
+  }
+}
+
+/**
+ * A binding formats a stack trace for each nested block that it could have, about twenty for a launch template.
+ * Those would only point into this library, and take about a seventh of a synth.
+ */
+function withoutTraceText<T>(make: () => T): T {
+  const { prepareStackTrace } = Error;
+  Error.prepareStackTrace = (): string => "";
+  try {
+    return make();
+  } finally {
+    Error.prepareStackTrace = prepareStackTrace;
   }
 }
 

@@ -9,6 +9,17 @@ test("a missing peer gives the line that installs it", () => {
   );
 });
 
+test("making a binding leaves stack traces as they were, also when it throws", () => {
+  const role = bindingsOf("@cdktf/provider-aws")("iam-role", "IamRole");
+  const stack = new TerraformStack(Testing.app(), "prod");
+  const { prepareStackTrace } = Error;
+  role(stack, "role", {});
+  expect(() => role(stack, "role", {})).toThrow(
+    expect.objectContaining({ stack: expect.stringContaining("There is already a Construct") }),
+  );
+  expect(Error.prepareStackTrace).toBe(prepareStackTrace);
+});
+
 test("importing the library loads no bindings or parsers, and a pool loads only its own modules", () => {
   const program = `
     const loaded = () => Object.keys(require.cache).flatMap((path) => /(provider-\\w+.lib.*|smol-toml|node_modules.yaml)/.exec(path)?.[1] ?? []);

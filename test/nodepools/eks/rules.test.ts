@@ -193,6 +193,7 @@ const warnings: RuleCase[] = [
   ["EKS-040", 'eks.capacityReservation.preference is "none"', eks({ capacityReservation: { id: "cr-1", preference: "none" } })],
   ["EKS-049", 'cluster.subnetIds[0] is "subnet-1,subnet-2"', cluster({ subnetIds: ["subnet-1,subnet-2"] })],
   ["EKS-049", 'eks.securityGroupIds[0] is "nodes"', eks({ securityGroupIds: ["nodes"] })],
+  ["EKS-034", "eks.userData[0] [EKS-034]; it has Windows line ends", eks({ userData: ["#!/bin/sh\r\necho hello\r\n"] })],
   ["EKS-039", 'instanceTypes[0] is "m6a.large"', { instanceTypes: ["m6a.large"], ...eks({ amiFamily: WINDOWS }) }],
   ["EKS-042", 'instanceTypes[0] is "g9z.xlarge"', { instanceTypes: ["g9z.xlarge"] }],
   ["EKS-042", "instanceTypes is a token", (stack) => ({ instanceTypes: variable(stack, "types").listValue })],

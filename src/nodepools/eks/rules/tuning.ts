@@ -4,7 +4,7 @@ import { changedByTerraform } from "../../../core/core-rules";
 import { compact } from "../../../core/data";
 import { entryPath, Finding } from "../../../core/rule";
 import { survivesTerraform } from "../../../core/text";
-import { isKnown, isToken, literalText, visibleEntries } from "../../../core/tokens";
+import { isKnown, isToken, knownItems, literalText, visibleEntries } from "../../../core/tokens";
 import { ManagedNodePoolProps } from "../../props";
 import { EksAmiFamily } from "../ami-type";
 import { EksSpec } from "../spec";
@@ -59,6 +59,10 @@ const fitsTheSystem: EksRule = {
   source: SOURCE.templates,
   *check({ userData, eks, props, image, template }) {
     yield* userData.misfits ?? [];
+    for (const [index, text] of knownItems(eks.userData)) {
+      const fix = "it has Windows line ends, so Linux will not find its interpreter; save it with LF";
+      if (/^#!.*\r\n/.test(text)) yield { path: `eks.userData[${index}]`, severity: "warning", fix };
+    }
     const raw = eks.rawUserData;
     if (raw === undefined || !template) return;
     yield* eachSet("", {
