@@ -120,7 +120,8 @@ project.addTask("bench", {
   description: "Measure loading and synth against bare cdktf and the raw bindings",
   steps: [{ spawn: "compile" }, { exec: "tsx bench/run.ts" }],
 });
-project.testTask.reset("jest --selectProjects unit", { receiveArgs: true });
+// --selectProjects takes a list, so another option must follow it, or it would swallow a file name given to npm test.
+project.testTask.reset("jest --selectProjects unit --maxWorkers 2", { receiveArgs: true });
 project.addTask("test:live", {
   description: "Install the pinned programs, and test against real Terraform, providers and servers",
   steps: [

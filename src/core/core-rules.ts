@@ -29,7 +29,7 @@ export const changedByTerraform: RuleInfo = {
   severity: "error",
   summary: "Text that passes through Terraform is valid Unicode in NFC, as Terraform would change any other.",
   fix: 'Terraform would change this text; use valid Unicode, and call .normalize("NFC") on it',
-  source: "https://developer.hashicorp.com/terraform/language/expressions/types",
+  source: "tokens.md",
 };
 
 export const unclearProvider: RuleInfo = {

@@ -40,7 +40,7 @@ const timeoutSyntax: PoolRule = {
   severity: "error",
   summary: "Each timeout is a duration above zero.",
   fix: 'use a duration above zero, such as "90m" or "2h"',
-  source: "https://developer.hashicorp.com/terraform/language/resources/syntax#operation-timeouts",
+  source: "API.md",
   *check({ timeouts = {} }) {
     for (const [name, value] of Object.entries<string | undefined>({ ...timeouts })) {
       if (isKnown(value) && !parseDuration(value)) yield { path: `timeouts.${name}`, value };
