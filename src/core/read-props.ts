@@ -74,10 +74,7 @@ class PropsReader {
     if (typeof value === "string" && !traits.content && literalText(value).includes("${")) {
       return this.readTemplate(value, type, path, traits);
     }
-    // cdktf takes any list of one string for a token if that string holds a token list.
-    const isList =
-      Array.isArray(value) && typeof value[0] === "string" && isToken(value) && !Tokenization.reverseList(value);
-    if (isToken(value) && !isList) return this.readToken(value, type, path, traits);
+    if (isToken(value)) return this.readToken(value, type, path, traits);
     if (typeof type === "string") {
       const fits = typeof value === type && (type !== "number" || Number.isFinite(value));
       return fits ? value : this.mistyped(value, type, path, traits);

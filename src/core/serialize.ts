@@ -27,7 +27,7 @@ export function serializeWithTokens(data: unknown, stringify: (data: unknown) =>
   return stringify(replace(data)).replace(held, (_, index: string) => fragments[Number(index)]);
 }
 
-export function tokenAsJson(token: unknown): string {
+function tokenAsJson(token: unknown): string {
   if (typeof token === "number") return stringExpression`tonumber(${token})`;
   if (typeof token === "string") return stringExpression`jsonencode(tostring(${token}))`;
   return stringExpression`jsonencode(${token})`;

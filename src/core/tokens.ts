@@ -14,7 +14,9 @@ export interface Piece {
 /** Whether a string holds a token anywhere, or any other value is one as a whole. */
 export function isToken(value: unknown): boolean {
   if (typeof value === "string") return EMBEDDED_TOKEN.test(value) && splitTokens(value).some((piece) => piece.isToken);
-  return value !== undefined && value !== null && Token.isUnresolved(value);
+  if (value === undefined || value === null || !Token.isUnresolved(value)) return false;
+  // cdktf also says so of a list whose one string merely has a token list in it.
+  return !Array.isArray(value) || typeof value[0] !== "string" || Tokenization.reverseList(value) !== undefined;
 }
 
 /** Whether a value is set and can be seen at synth. A list or map may still hold tokens. */

@@ -20,7 +20,7 @@ const pools: Record<string, Props> = {
   },
   gpu: { name: "gpu", instanceTypes: ["Standard_NC24ads_A100_v4"] },
   swap: { name: "swap", aks: { swapFileSizeMiB: 1500 } },
-  resized: { name: "resized", aks: { temporaryNameForRotation: undefined } },
+  resized: { name: "resized" },
   unsized: { name: "unsized", instanceTypes: undefined },
 };
 

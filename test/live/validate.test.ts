@@ -1,10 +1,9 @@
 import { DataResource, TerraformOutput, TerraformVariable } from "cdktf";
-import { AzurermProvider } from "@cdktf/provider-azurerm/lib/provider";
 import { Cluster } from "../../src";
 import { FULL_AKS, FULL_EKS } from "../support/full-props";
 import { mutatedProps } from "../support/mutations";
 import { addPool, EKS_OPTIONS, errorLines, Platform, Props, throwawayStack } from "../support/synth";
-import { offlineAws, withProviders } from "./lab/offline-providers";
+import { offlineAws, offlineAzure, withProviders } from "./lab/offline-providers";
 import { FORMATS, Terraform } from "./lab/terraform";
 
 const GENERATED = Number(process.env.GENERATED_POOLS ?? 1200);
@@ -33,7 +32,7 @@ describe.each<Platform>(["eks", "aks"])("generated %s props", (platform) => {
   test.each(FORMATS)("that raise nothing pass terraform validate as %s", async (format) => {
     const terraform = Terraform.inScratch().synth((stack) => {
       if (platform === "eks") offlineAws(stack);
-      else new AzurermProvider(stack, "azurerm", { features: [{}] });
+      else offlineAzure(stack);
       // One name may have been drawn twice.
       quiet.forEach((props, index) =>
         addPool(stack, platform, { ...props, waive: ["EKS-002", "AKS-002", "AKS-003"] }, `p${index}`),

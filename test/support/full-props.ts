@@ -6,7 +6,7 @@ import { AZURE_GROUP, AZURE_NETWORK, EKS_DETAILS, EKS_OPTIONS, Props } from "./s
 const ACCOUNT = "eu-west-1:123456789012";
 const taints = [{ key: "dedicated", value: "web", effect: TaintEffect.NO_SCHEDULE }];
 
-export const PORTABLE_KUBELET: KubeletSettings = {
+const PORTABLE_KUBELET: KubeletSettings = {
   maxPods: 58,
   cpuManagerPolicy: "static",
   cpuCFSQuota: false,
@@ -163,7 +163,7 @@ export const FULL_EKS: Record<string, Props> = {
   byName: { eks: { launchTemplate: { name: "nodes", version: "3" } } },
 };
 
-export const AKS_SYSCTLS = {
+const AKS_SYSCTLS = {
   "fs.aio-max-nr": "65536",
   "fs.file-max": "1000000",
   "fs.inotify.max_user_watches": "1048576",

@@ -1,5 +1,5 @@
 import { AwsProvider } from "@cdktf/provider-aws/lib/provider";
-import { AzurermProvider, AzurermProviderConfig } from "@cdktf/provider-azurerm/lib/provider";
+import { AzurermProvider } from "@cdktf/provider-azurerm/lib/provider";
 import { TerraformStack } from "cdktf";
 
 /** An aws provider that can plan new resources without calling anything. */
@@ -15,9 +15,12 @@ export function offlineAws(stack: TerraformStack, alias?: string): AwsProvider {
   });
 }
 
-/** Both providers, for commands that configure neither. */
+/** An azurerm provider for commands that do not configure it. */
+export function offlineAzure(stack: TerraformStack): AzurermProvider {
+  return new AzurermProvider(stack, "azurerm", { features: [{}], useCli: false, useMsi: false });
+}
+
 export function withProviders(stack: TerraformStack): void {
-  const azure: AzurermProviderConfig = { features: [{}], useCli: false, useMsi: false };
   offlineAws(stack);
-  new AzurermProvider(stack, "azurerm", azure);
+  offlineAzure(stack);
 }
