@@ -3,12 +3,14 @@ import { cdktf, javascript, JsonFile } from "projen";
 const OPTIONAL_PEERS = {
   "@cdktf/provider-aws": "21.22.1",
   "@cdktf/provider-azurerm": "14.23.1",
+  "@cdktf/provider-kubernetes": "12.1.1",
 };
 
 const project = new cdktf.ConstructLibraryCdktf({
   name: "cdktf-managed-k8s",
-  description: "CDKTF constructs for managed Kubernetes clusters: production-grade node pools, checked at synth",
-  keywords: ["kubernetes", "terraform", "eks", "aks", "node-pool"],
+  description:
+    "CDKTF constructs for managed Kubernetes: node pools and OpenShift machine configuration, checked at synth",
+  keywords: ["kubernetes", "terraform", "eks", "aks", "node-pool", "openshift", "machineconfig"],
   license: "Apache-2.0",
   author: "The cdktf-managed-k8s maintainers",
   authorOrganization: true,
@@ -25,14 +27,18 @@ const project = new cdktf.ConstructLibraryCdktf({
   typescriptVersion: "~5.9.0",
   projenVersion: "0.99.80",
   projenrcTs: true,
+  bin: { "managed-k8s": "lib/cli/main.js" },
 
   peerDeps: Object.entries(OPTIONAL_PEERS).map(([name, version]) => `${name}@^${version}`),
-  // Exact versions: the first two write user data, where one changed byte rolls every node.
-  bundledDeps: ["smol-toml@1.9.1", "yaml@2.8.1", "fastest-levenshtein@1.0.16"],
+  // Exact versions: the first three write what nodes get, where one changed byte rolls or reboots them all.
+  bundledDeps: ["smol-toml@1.9.1", "yaml@2.8.1", "pako@2.1.0", "fastest-levenshtein@1.0.16"],
   devDeps: [
     "@eslint/js@^9",
     "@jsii/spec@^1",
     "@types/node@^20",
+    "@types/pako@^2",
+    "ajv-draft-04@^1",
+    "ajv@^8",
     "dependency-cruiser@^17",
     "eslint@^9",
     "fast-check@^4",
@@ -101,6 +107,10 @@ project.addTask("generate", {
     { spawn: "compile" },
     { spawn: "docgen" },
   ],
+});
+project.addTask("generate:openshift", {
+  description: "Rewrite what is generated from OpenShift's CRDs and Ignition's schemas",
+  steps: [{ exec: "tsx scripts/generate-openshift.ts" }, { spawn: "generate" }],
 });
 project.addTask("lint", {
   description: "ESLint, Prettier, the type checker and the import directions",

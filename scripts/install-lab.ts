@@ -9,6 +9,10 @@ const CONDA_PACKAGES = [
   "terraform-provider-aws=6.25.0",
   // The bindings are of 4.55, which conda-forge does not have. The schema of a node pool is the same in both.
   "terraform-provider-azurerm=4.59.0",
+  "terraform-provider-kubernetes=2.38.0",
+  "kubernetes-server=1.34.3",
+  "kubernetes-client=1.34.3",
+  "etcd=3.4.16",
   "moto=5.1.22",
   "flask",
   "flask-cors",

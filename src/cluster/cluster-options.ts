@@ -5,6 +5,8 @@ export interface ClusterOptions {
   /**
    * The cloud's provider. Every resource and data source for this cluster uses it.
    *
+   * For `Cluster.kubernetes`, it is the Kubernetes provider.
+   *
    * @default - the stack's one provider of that kind; with several, you must choose
    */
   readonly provider?: TerraformProvider;
@@ -106,4 +108,17 @@ export interface AksClusterOptions extends ClusterOptions {
    * @default - a pool's `version` is not checked
    */
   readonly version?: string;
+}
+
+/** A ROSA cluster with a hosted control plane. */
+export interface RosaClusterOptions extends ClusterOptions {
+  /** The cluster's id in OpenShift Cluster Manager. */
+  readonly id: string;
+
+  /**
+   * The cluster's private subnets.
+   *
+   * @default - none
+   */
+  readonly subnetIds?: string[];
 }

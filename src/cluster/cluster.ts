@@ -1,6 +1,7 @@
+import { unclearProvider } from "../core/core-rules";
 import { Problems } from "../core/problems";
 import { readProps, tagInstance } from "../core/read-props";
-import { AksClusterOptions, EksClusterOptions } from "./cluster-options";
+import { AksClusterOptions, ClusterOptions, EksClusterOptions, RosaClusterOptions } from "./cluster-options";
 
 /**
  * What a `Cluster` points at.
@@ -8,7 +9,10 @@ import { AksClusterOptions, EksClusterOptions } from "./cluster-options";
  * @internal
  */
 export type ClusterTarget =
-  ({ readonly platform: "eks" } & EksClusterOptions) | ({ readonly platform: "aks" } & AksClusterOptions);
+  | ({ readonly platform: "eks" } & EksClusterOptions)
+  | ({ readonly platform: "aks" } & AksClusterOptions)
+  | ({ readonly platform: "rosa" } & RosaClusterOptions)
+  | ({ readonly platform: "kubernetes" } & ClusterOptions);
 
 /**
  * Says where things go. It creates nothing, and its ids and names may be tokens.
@@ -24,6 +28,23 @@ export class Cluster {
   /** An Azure Kubernetes Service cluster. */
   public static aks(options: AksClusterOptions): Cluster {
     return new Cluster({ platform: "aks", ...readOptions("Cluster.aks", options, "AksClusterOptions") });
+  }
+
+  /** A Red Hat OpenShift Service on AWS cluster with a hosted control plane. For ROSA classic, use `kubernetes`. */
+  public static rosa(options: RosaClusterOptions): Cluster {
+    return new Cluster({ platform: "rosa", ...readOptions("Cluster.rosa", options, "RosaClusterOptions") });
+  }
+
+  /** Whatever the stack's Kubernetes provider points at, OpenShift included. */
+  public static kubernetes(options?: ClusterOptions): Cluster {
+    const { provider, ...read } = readOptions("Cluster.kubernetes", options ?? {}, "ClusterOptions");
+    if (provider && read.kubernetesProvider && provider !== read.kubernetesProvider) {
+      const problems = new Problems("Cluster.kubernetes");
+      const fix = "this cluster has no cloud, so `provider` means `kubernetesProvider`; set only one";
+      problems.add(unclearProvider, { path: "provider", fix });
+      problems.throwErrors();
+    }
+    return new Cluster({ platform: "kubernetes", ...read, kubernetesProvider: read.kubernetesProvider ?? provider });
   }
 
   /** @internal */

@@ -9,7 +9,10 @@ export type TakenNames = Map<string, string>;
 const registries = new WeakMap<IConstruct, Map<string, TakenNames>>();
 
 /** The record for a cluster, shared by every `Cluster` that is sure to point at the same one. */
-export function takenNames(construct: IConstruct, cluster: ClusterTarget): TakenNames {
+export function takenNames(
+  construct: IConstruct,
+  cluster: Extract<ClusterTarget, { platform: "eks" | "aks" }>,
+): TakenNames {
   // An Azure id means the same everywhere. A name or an expression means one thing only within a stack.
   const isGlobal = cluster.platform === "aks" && isKnown(cluster.id);
   const holder = isGlobal ? construct.node.root : TerraformStack.of(construct);

@@ -1,7 +1,7 @@
 /**
  * Settings of the kubelet, under the names of its own configuration file.
  *
- * A platform that cannot set one refuses it. On every platform, a change replaces each node of the pool.
+ * A platform that cannot set one refuses it. A change replaces each node of a pool, and on OpenShift reboots it.
  *
  * @see https://kubernetes.io/docs/reference/config-api/kubelet-config.v1beta1/
  */

@@ -8,19 +8,25 @@ import { StackSurvey } from "../core/stack-survey";
 export interface ProviderUse {
   /** The provider's name in Terraform: `aws`. */
   readonly kind: string;
+  /** The option of `Cluster` that names it. */
+  readonly option: string;
   readonly chosen?: TerraformProvider;
   readonly blocks: readonly Block[];
 }
 
 /** Checks the choice of provider against the finished stack, and makes it where there is only one. */
-export function settleProvider({ kind, chosen, blocks }: ProviderUse, survey: StackSurvey, problems: Problems): void {
+export function settleProvider(
+  { kind, option, chosen, blocks }: ProviderUse,
+  survey: StackSurvey,
+  problems: Problems,
+): void {
   const candidates = survey.providers.filter((provider) => provider.terraformResourceType === kind);
   const names = candidates.map((provider) => provider.fqn);
-  const path = "cluster.provider";
+  const path = `cluster.${option}`;
   if (chosen) {
     // By name, as Terraform does: a Cluster from another stack works if this one has a provider of the same alias.
     if (names.includes(chosen.fqn)) return;
-    const fix = `pass an ${kind} provider of this stack, which has ${names.join(", ") || "none"}`;
+    const fix = `pass one of the ${kind} providers of this stack, which has ${names.join(", ") || "none"}`;
     problems.add(unclearProvider, { path, value: chosen.fqn, fix });
   } else if (candidates.length > 1) {
     const fix = `the stack has several ${kind} providers (${names.join(", ")}); pass one to the Cluster`;

@@ -12,6 +12,7 @@ export type Binding<Config, Made extends Block> = (scope: Construct, id: string,
 interface BindingBase {
   synthesizeHclAttributes(): Data;
   toHclTerraform(): Data;
+  toTerraform(): Data;
 }
 type BindingClass = new (scope: Construct, id: string, config: unknown) => BindingBase;
 
@@ -73,7 +74,7 @@ function withSoundHcl(Base: BindingClass): BindingClass {
     }
 
     public toHclTerraform(): Data {
-      return mendHclBlock(super.toHclTerraform());
+      return mendHclBlock(super.toHclTerraform(), () => this.toTerraform());
     }
   };
   // cdktf's jest matchers and its error messages read the class's name.

@@ -55,10 +55,11 @@ export function notBoth<T extends object>(
 
 /** Finds each item whose identity an earlier one has. An item with an undefined identity is passed over. */
 export function repeats<T>(items: readonly T[] | undefined, identify: (item: T) => string | undefined): [number, T][] {
-  const identities = (items ?? []).map(identify);
-  return [...(items ?? []).entries()].filter(
-    ([index]) => identities[index] !== undefined && identities.indexOf(identities[index]) < index,
-  );
+  const seen = new Set<string>();
+  return [...(items ?? []).entries()].filter(([, item]) => {
+    const identity = identify(item);
+    return identity !== undefined && seen.size === seen.add(identity).size;
+  });
 }
 
 export function asWarnings(findings: Iterable<Finding>): Finding[] {

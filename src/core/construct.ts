@@ -33,7 +33,9 @@ export interface ManagedK8sConstructProps {
 export abstract class ManagedK8sConstruct extends Construct implements ITerraformDependable {
   /** The main resource, an instance of the provider's binding. Use it for overrides, imports and moves. */
   public get resource(): TerraformResource {
-    return this.node.findChild("Resource") as TerraformResource;
+    const resource = this.node.tryFindChild("Resource");
+    if (!resource) throw new Error(`${this.node.path}: there is no main resource; ${this._withoutResource()}`);
+    return resource as TerraformResource;
   }
 
   /** Every resource that the construct made. */
@@ -45,7 +47,20 @@ export abstract class ManagedK8sConstruct extends Construct implements ITerrafor
   public get fqn(): string {
     const id = "Resources";
     const existing = this.node.tryFindChild(id) as TerraformLocal | undefined;
-    const ids = (): string[] => this.resources.map((resource) => attributeOf(() => resource, "id"));
+    const ids = (): string[] => this.resources.map((resource) => attributeOf(() => resource, idOf(resource)));
     return (existing ?? new TerraformLocal(this, id, lazy(ids))).fqn;
   }
+
+  /**
+   * Why `resource` has nothing to give.
+   *
+   * @internal
+   */
+  protected _withoutResource(): string {
+    return "use `resources`";
+  }
+}
+
+function idOf(resource: TerraformResource): string {
+  return resource.terraformResourceType === "kubernetes_manifest" ? "manifest.kind" : "id";
 }

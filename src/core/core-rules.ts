@@ -35,7 +35,8 @@ export const changedByTerraform: RuleInfo = {
 export const unclearProvider: RuleInfo = {
   id: "CORE-005",
   severity: "error",
-  summary: "The cluster's provider is in the stack, and is named when the stack has several of its kind.",
+  summary:
+    "The cluster's provider is in the stack, is new enough, and is named when the stack has several of its kind.",
   fix: "pass `provider` to the Cluster",
   source: "node-pools.md",
 };
@@ -43,9 +44,17 @@ export const unclearProvider: RuleInfo = {
 export const unknownWaiver: RuleInfo = {
   id: "CORE-006",
   severity: "warning",
-  summary: "Each id in `waive` names a rule.",
-  fix: "no rule has this id; copy it from the message that you want to waive",
+  summary: "Each id in `waive` names a rule that the construct can meet.",
+  fix: "no rule of this construct has this id; copy it from the message that you want to waive",
   source: "rules.md",
+};
+
+export const literalSecret: RuleInfo = {
+  id: "CORE-007",
+  severity: "warning",
+  summary: "A secret that goes to Terraform is a token, as a literal would be written to cdk.tf.json.",
+  fix: "this secret is written to cdk.tf.json; pass it from a sensitive variable",
+  source: "tokens.md",
 };
 
 export const CORE_RULES: readonly RuleInfo[] = [
@@ -55,4 +64,5 @@ export const CORE_RULES: readonly RuleInfo[] = [
   changedByTerraform,
   unclearProvider,
   unknownWaiver,
+  literalSecret,
 ];

@@ -1,3 +1,4 @@
+import { fieldPath } from "./rule";
 import { isToken, literalText } from "./tokens";
 
 export type Data = Record<string, unknown>;
@@ -23,6 +24,34 @@ export function mapStrings<T>(value: T, change: (text: string) => string, change
 export function compact<T extends object>(value: T | undefined): T | undefined {
   const entries = Object.entries(value ?? {}).filter(([, item]) => item !== undefined);
   return entries.length > 0 ? (Object.fromEntries(entries) as T) : undefined;
+}
+
+/** A copy without undefined fields at any depth and, if asked, without those that are null. */
+export function withoutUnset<T>(value: T, andNull: boolean = false): T {
+  if (typeof value !== "object" || isToken(value)) return value;
+  if (Array.isArray(value)) return value.map((item: unknown) => withoutUnset(item ?? null, andNull)) as T;
+  if (!isPlainObject(value)) return value;
+  const entries = Object.entries(value).filter(([, item]) => item !== undefined && !(andNull && item === null));
+  return Object.fromEntries(entries.map(([key, item]) => [key, withoutUnset(item, andNull)])) as T;
+}
+
+/** Each string and each token in a value, keys included, with its path. */
+export function* leavesOf(value: unknown, path: string = ""): Iterable<[path: string, leaf: unknown]> {
+  if (typeof value === "string" || isToken(value)) {
+    yield [path, value];
+  } else if (Array.isArray(value)) {
+    for (const [index, item] of value.entries()) yield* leavesOf(item, `${path}[${index}]`);
+  } else if (isPlainObject(value)) {
+    for (const [key, item] of Object.entries(value)) {
+      yield [fieldPath(path, key), key];
+      yield* leavesOf(item, fieldPath(path, key));
+    }
+  }
+}
+
+/** The tokens in a value, with their paths. */
+export function tokensIn(value: unknown): [path: string, token: unknown][] {
+  return [...leavesOf(value)].filter(([, leaf]) => isToken(leaf));
 }
 
 export function nonEmpty<T>(list: T[] | undefined): T[] | undefined {

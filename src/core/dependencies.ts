@@ -1,4 +1,11 @@
-import { TerraformDataSource, TerraformElement, TerraformLocal, TerraformModule, TerraformResource } from "cdktf";
+import {
+  TerraformDataSource,
+  TerraformElement,
+  TerraformLocal,
+  TerraformModule,
+  TerraformResource,
+  TerraformVariable,
+} from "cdktf";
 import { IConstruct } from "constructs";
 import { addressOf } from "./references";
 import { StackSurvey } from "./stack-survey";
@@ -39,13 +46,15 @@ export class DependencyGraph {
     return [...reached].filter((element) => !isEnd(element));
   }
 
-  private referredBy(scope: IConstruct, value: unknown): TerraformElement[] {
+  /** The elements that a value names itself. */
+  public referredBy(scope: IConstruct, value: unknown): TerraformElement[] {
     return (resolvedText(scope, value).match(ADDRESS) ?? []).flatMap((address) => this.byAddress.get(address) ?? []);
   }
 }
 
 export function elementAddress(element: TerraformElement): string {
   if (element instanceof TerraformLocal) return `local.${element.friendlyUniqueId}`;
+  if (element instanceof TerraformVariable) return `var.${element.friendlyUniqueId}`;
   if (element instanceof TerraformModule) return `module.${element.friendlyUniqueId}`;
   const isBlock = TerraformResource.isTerraformResource(element) || TerraformDataSource.isTerraformDataSource(element);
   return isBlock ? addressOf(element) : "";

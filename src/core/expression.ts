@@ -47,7 +47,8 @@ export function onlyItem(list: string[] | undefined): string | undefined {
   return isToken(list) ? stringExpression`one(${list})` : list?.[0];
 }
 
-function toLiteral(resolved: unknown): string {
+/** A resolved value as an HCL expression. */
+export function toLiteral(resolved: unknown): string {
   if (typeof resolved === "string") return templateToExpression(resolved);
   if (Array.isArray(resolved)) return `[${resolved.map(toLiteral).join(", ")}]`;
   if (typeof resolved !== "object" || resolved === null) return String(resolved ?? null);

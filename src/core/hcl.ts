@@ -1,5 +1,7 @@
 import { Data, isPlainObject, mapStrings } from "./data";
+import { toLiteral } from "./expression";
 import { escapeForQuotes } from "./template";
+import { lazy } from "./tokens";
 
 // cdktf's HCL writer puts strings between quotes without escaping them, and quotes references.
 // These functions change what it is given, so that `cdktf synth --hcl` evaluates to the same as the JSON.
@@ -14,17 +16,31 @@ export function escapeHclAttributes(attributes: Data): Data {
   );
 }
 
-/** Rewrites overrides, `depends_on`, `provider` and `lifecycle` in what `toHclTerraform` gave for one resource or data source. */
-export function mendHclBlock(fragment: Data): Data {
-  for (const byName of Object.values((fragment.resource ?? fragment.data ?? {}) as Record<string, Data>)) {
-    for (const body of Object.values(byName) as Data[]) {
-      Object.values(body).forEach(moveOverridesInside);
-      body.depends_on = bare(body.depends_on);
-      body.provider = bare(body.provider);
-      if (isPlainObject(body.lifecycle)) body.lifecycle = lifecycleBlock(body.lifecycle);
-    }
+/**
+ * Rewrites untyped maps, overrides, `depends_on`, `provider` and `lifecycle` in what `toHclTerraform` gave for one
+ * resource or data source. `asJson` gives the same from `toTerraform`.
+ */
+export function mendHclBlock(fragment: Data, asJson: () => Data): Data {
+  const body = bodyOf(fragment);
+  for (const [name, described] of Object.entries(body)) {
+    const isUntyped = isPlainObject(described) && described.storageClassType === "anyMap";
+    if (isUntyped) body[name] = asExpression(bodyOf(asJson())[name]);
+    else moveOverridesInside(described);
   }
+  body.depends_on = bare(body.depends_on);
+  body.provider = bare(body.provider);
+  if (isPlainObject(body.lifecycle)) body.lifecycle = lifecycleBlock(body.lifecycle);
   return fragment;
+}
+
+function bodyOf(fragment: Data): Data {
+  const [byName] = Object.values((fragment.resource ?? fragment.data) as Record<string, Record<string, Data>>);
+  return Object.values(byName)[0];
+}
+
+/** The writer garbles lists in untyped maps, so it gets finished HCL. In a list, that is not taken for a string. */
+function asExpression(value: unknown): Data {
+  return { type: "reference", value: [lazy((context) => toLiteral(context.resolve(value)))] };
 }
 
 /** cdktf merges an override of a nested argument into the writer's notes on the block, where it would be lost. */

@@ -1,7 +1,7 @@
 import { Annotations } from "cdktf";
 import { IConstruct } from "constructs";
 import { unknownWaiver } from "./core-rules";
-import { Finding, Rule, RuleInfo } from "./rule";
+import { Finding, isWithin, Problem, Rule, RuleInfo, runRules, severityOf } from "./rule";
 import { isToken, splitTokens } from "./tokens";
 
 /** The context key whose rule ids are waived in a whole app or stack: a list, or one string with commas. */
@@ -29,19 +29,20 @@ export class Problems {
   ) {}
 
   public check<Spec>(rules: readonly Rule<Spec>[], spec: Spec): void {
-    for (const rule of rules) {
-      for (const finding of rule.check(spec)) {
-        if (!this.unreadPaths.some((path) => isWithin(finding.path, path))) this.add(rule, finding);
-      }
-    }
+    this.addAll(runRules(rules, spec));
   }
 
   public add(rule: RuleInfo, finding: Finding): void {
     if (this.waived.includes(rule.id)) return;
-    const value = "value" in finding ? ` is ${show(finding.value)}` : "";
-    const line = hideTokens(`${this.owner}: ${finding.path}${value} [${rule.id}]; ${finding.fix ?? rule.fix}`);
-    if ((finding.severity ?? rule.severity) === "error") this.errors.add(line);
+    const line = `${this.owner}: ${describe({ rule, finding })}`;
+    if (severityOf({ rule, finding }) === "error") this.errors.add(line);
     else this.warn(line);
+  }
+
+  public addAll(problems: Iterable<Problem>): void {
+    for (const { rule, finding } of problems) {
+      if (!this.unreadPaths.some((path) => isWithin(finding.path, path))) this.add(rule, finding);
+    }
   }
 
   public checkWaivers(waive: readonly string[], catalog: readonly RuleInfo[]): void {
@@ -64,8 +65,24 @@ export class Problems {
   }
 }
 
-function isWithin(path: string, parent: string): boolean {
-  return path === parent || path.startsWith(`${parent}.`) || path.startsWith(`${parent}[`);
+/** A problem in words: `path is value [ID]; fix`. */
+export function describe({ rule, finding }: Problem): string {
+  const value = "value" in finding ? ` is ${show(finding.value)}` : "";
+  return hideTokens(`${finding.path}${value} [${rule.id}]; ${finding.fix ?? rule.fix}`);
+}
+
+/** Runs each step, and then throws the errors of all of them as one. */
+export function throwTogether(steps: Iterable<() => void>): void {
+  const errors: Error[] = [];
+  for (const step of steps) {
+    try {
+      step();
+    } catch (error) {
+      errors.push(error as Error);
+    }
+  }
+  if (errors.length > 0)
+    throw errors.length === 1 ? errors[0] : new Error([...new Set(errors.map(({ message }) => message))].join("\n"));
 }
 
 function show(value: unknown): string {

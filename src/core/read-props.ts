@@ -4,7 +4,7 @@ import { changedByTerraform, hiddenByToken, unknownProp, wrongType } from "./cor
 import { Data, isPlainObject } from "./data";
 import { Problems } from "./problems";
 import { describeType, describeValue, suggestProp } from "./prop-wording";
-import { entryPath, Finding, RuleInfo } from "./rule";
+import { entryPath, fieldPath, Finding, Problem, RuleInfo } from "./rule";
 import { Field, ValueType } from "./shape-types";
 import { isWellFormed, plainValue } from "./template";
 import { isValidUnicode, survivesTerraform } from "./text";
@@ -15,8 +15,8 @@ const LIST_TOKEN_MARK = "#{TfToken[";
 const UNREADABLE = Symbol("unreadable");
 
 /** Marks an instance of one of our classes. Unlike `instanceof`, this holds across copies of the library. */
-export function tagInstance(instance: object, className: string): void {
-  Object.defineProperty(instance, TYPE_TAG, { value: className });
+export function tagInstance(instance: object, ...classNames: string[]): void {
+  Object.defineProperty(instance, TYPE_TAG, { value: classNames });
 }
 
 /** Props as the rest of the library may trust them. */
@@ -49,14 +49,23 @@ export function readProps<T>(props: T, struct: string): ReadProps<T> {
   return { orThrow, reportTo };
 }
 
+/** Reads a string that came through a factory's argument, as a prop with these traits would be read. */
+export function readString(value: unknown, path: string, traits: Traits): { text?: string; problems: Problem[] } {
+  const reader = new PropsReader();
+  const read = reader.read(value, "string", path, traits);
+  const problems = reader.faults.map(([rule, finding]) => ({ rule, finding }));
+  return { text: typeof read === "string" ? read : undefined, problems };
+}
+
 type Traits = Omit<Field, "type">;
 
 class PropsReader {
   public readonly faults: [RuleInfo, Finding][] = [];
   public readonly unreadPaths: string[] = [];
+  private readonly enclosing = new Set<object>();
 
   public read(value: unknown, type: ValueType, path: string, traits: Traits): unknown {
-    if (type === "any") return value;
+    if (type === "any") return traits.content ? this.readData(value, path, traits) : value;
     if (typeof type === "object" && "instance" in type) {
       return isInstance(value, type.instance) ? value : this.mistyped(value, type, path, traits);
     }
@@ -97,6 +106,22 @@ class PropsReader {
     return isObject ? this.readStruct(value as Data, type.struct, path) : this.mistyped(value, type, path, traits);
   }
 
+  /** Content of no declared type, which must be what JSON can hold. */
+  private readData(value: unknown, path: string, traits: Traits): unknown {
+    if (value === undefined || value === null || typeof value === "boolean") return value;
+    if (typeof value === "string") return this.read(value, "string", path, traits);
+    if (isSpreadToken(value)) return this.read(value, { map: "any" }, path, traits);
+    if (isToken(value) || Number.isFinite(value)) return value;
+    if (!Array.isArray(value) && !isPlainObject(value)) {
+      return this.refuse(wrongType, { path, fix: `give what JSON can hold, not ${describeValue(value)}` });
+    }
+    if (this.enclosing.has(value)) return this.refuse(wrongType, { path, fix: "a value cannot hold itself" });
+    this.enclosing.add(value);
+    const copy = this.read(value, Array.isArray(value) ? { list: "any" } : { map: "any" }, path, traits);
+    this.enclosing.delete(value);
+    return copy;
+  }
+
   private checkText(text: string, path: string, { content, sensitive }: Traits): void {
     const isKept = content === "bytes" && !isToken(text) ? isValidUnicode(text) : survivesTerraform(text);
     if (!isKept) this.faults.push([changedByTerraform, sensitive ? { path } : { path, value: text }]);
@@ -113,7 +138,7 @@ class PropsReader {
         traits,
       );
     const fix = "close the ${…} around an expression, or write $${ for text";
-    return this.refuse(wrongType, { path, value: template, fix });
+    return this.refuse(wrongType, traits.sensitive ? { path, fix } : { path, value: template, fix });
   }
 
   private readToken(token: unknown, type: ValueType, path: string, traits: Traits): unknown {
@@ -141,9 +166,10 @@ class PropsReader {
 
   private readMap(map: Data, type: ValueType, path: string, traits: Traits): unknown {
     const entryTraits = { ...traits, mayBeEmpty: true };
+    const pathOf = type === "any" ? fieldPath : entryPath;
     const entries = Object.entries(map).map(([key, item]) => [
-      this.read(key, "string", entryPath(path, key), entryTraits),
-      this.read(item, type, entryPath(path, key), entryTraits),
+      this.read(key, "string", pathOf(path, key), entryTraits),
+      this.read(item, type, pathOf(path, key), entryTraits),
     ]);
     return Object.fromEntries(entries.filter((entry) => !entry.includes(UNREADABLE)));
   }
@@ -196,9 +222,9 @@ function isSpreadToken(value: unknown): boolean {
   return Array.isArray(value.creationStack) || (isToken(value) && Object.keys(value).length > 1);
 }
 
-function isInstance(value: unknown, className: string): boolean {
+export function isInstance(value: unknown, className: string): boolean {
   if (typeof value !== "object" || value === null) return false;
   if (className === "TerraformProvider") return TerraformProvider.isTerraformProvider(value);
   if (className === "ITerraformDependable") return "fqn" in value;
-  return (value as Record<symbol, unknown>)[TYPE_TAG] === className;
+  return (value as Record<symbol, string[] | undefined>)[TYPE_TAG]?.includes(className) ?? false;
 }

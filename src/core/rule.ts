@@ -29,6 +29,47 @@ export interface Finding {
   readonly severity?: "warning";
 }
 
+/** A finding with the rule that it breaks. */
+export interface Problem {
+  readonly rule: RuleInfo;
+  readonly finding: Finding;
+}
+
+export function runRules<Spec>(rules: readonly Rule<Spec>[], spec: Spec): Problem[] {
+  return rules.flatMap((rule) => under(rule, rule.check(spec)));
+}
+
+export function under(rule: RuleInfo, findings: Iterable<Finding>): Problem[] {
+  return Array.from(findings, (finding) => ({ rule, finding }));
+}
+
+export function severityOf({ rule, finding }: Problem): Severity {
+  return finding.severity ?? rule.severity;
+}
+
+/** Each id once. */
+export function uniqueRules(rules: readonly RuleInfo[]): RuleInfo[] {
+  return [...new Map(rules.map((rule) => [rule.id, rule])).values()];
+}
+
+export function isWithin(path: string, parent: string): boolean {
+  return path === parent || path.startsWith(`${parent}.`) || path.startsWith(`${parent}[`);
+}
+
+/** The path of a field. A key that is no plain word goes in brackets. */
+export function fieldPath(parent: string, key: string): string {
+  if (!/^[A-Za-z_]\w*$/.test(key)) return entryPath(parent, key);
+  return parent === "" ? key : `${parent}.${key}`;
+}
+
+/** The keys and positions that a path is made of, each with the length of the path up to its end. */
+export function pathSteps(path: string): { key: string | number; end: number }[] {
+  return Array.from(path.matchAll(/\.?(\w+)|\[(\d+|"(?:[^"\\]|\\.)*")\]/g), (match) => ({
+    key: match[1] ?? (JSON.parse(match[2]) as string | number),
+    end: match.index + match[0].length,
+  }));
+}
+
 /** The path of a map's entry. */
 export function entryPath(map: string, key: string): string {
   return `${map}[${JSON.stringify(key)}]`;

@@ -20,6 +20,7 @@ export function serializeWithTokens(data: unknown, stringify: (data: unknown) =>
     if (value instanceof Verbatim) return hold(value.text);
     if (isToken(value)) return hold(tokenAsJson(value));
     if (Array.isArray(value)) return value.map(replace);
+    if (value instanceof Map) return new Map(Array.from(value, (entry) => entry.map(replace) as [unknown, unknown]));
     if (!isPlainObject(value)) return value;
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [replace(key), replace(item)]));
   };
@@ -34,7 +35,10 @@ function tokenAsJson(token: unknown): string {
 }
 
 function unusedMarker(data: unknown): string {
-  const text = JSON.stringify(data, (_, value: unknown) => (typeof value === "bigint" ? 0 : value));
+  const text = JSON.stringify(data, (_, value: unknown) => {
+    if (value instanceof Map) return [...value];
+    return typeof value === "bigint" || (typeof value === "object" && isToken(value)) ? 0 : value;
+  });
   let marker = "HELD_";
   while (text.includes(marker)) marker += "X";
   return marker;

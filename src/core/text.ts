@@ -16,6 +16,11 @@ export function toBase64(text: string): string {
   return isToken(text) ? stringExpression`base64encode(${text})` : Buffer.from(text).toString("base64");
 }
 
+/** Whether text is padded base64 of the standard alphabet, with no white space. */
+export function isBase64(text: string): boolean {
+  return text.length % 4 === 0 && !/[^A-Za-z0-9+/]/.test(text.replace(/==?$/, ""));
+}
+
 /** Whether UTF-8 can hold the text. A lone surrogate would turn into U+FFFD. */
 export function isValidUnicode(text: string): boolean {
   return !/\p{Surrogate}/u.test(text);

@@ -8,9 +8,9 @@ import { childAttribute } from "../core/references";
 import { whenStackIsComplete } from "../core/stack-survey";
 import { poolRuleCatalog } from "./catalog";
 import { PoolPlatform } from "./platform";
-import { PLATFORMS } from "./platforms";
+import { hasPools, PLATFORMS } from "./platforms";
 import { ManagedNodePoolProps } from "./props";
-import { POOL_RULES } from "./rules";
+import { noPools, POOL_RULES } from "./rules";
 
 /** Takes a pool's props through resolve, check and render, and gives the platform that it ran on. */
 export function buildPool(pool: Construct, given: ManagedNodePoolProps): PoolPlatform {
@@ -20,6 +20,12 @@ export function buildPool(pool: Construct, given: ManagedNodePoolProps): PoolPla
   read.reportTo(problems);
 
   const cluster = props.cluster._target;
+  if (!hasPools(cluster)) {
+    // No waiver can help, as there is nothing to render.
+    const refusal = new Problems(pool.node.path);
+    refusal.add(noPools, { path: "cluster", value: cluster.platform });
+    throw refusal.toError();
+  }
   const platform = PLATFORMS[cluster.platform]();
   const names = takenNames(pool, cluster);
   const spec = platform.resolve(props, cluster, {
@@ -36,7 +42,7 @@ export function buildPool(pool: Construct, given: ManagedNodePoolProps): PoolPla
   for (const { name } of spec.claims) names.set(comparable(pool, name), pool.node.path);
   whenStackIsComplete(pool, (survey) => {
     const late = Problems.of(pool, props.waive);
-    settleProvider({ kind: platform.providerKind, chosen: cluster.provider, blocks }, survey, late);
+    settleProvider({ kind: platform.providerKind, option: "provider", chosen: cluster.provider, blocks }, survey, late);
     late.check(platform.stackRules, { spec, pool, survey });
     late.throwErrors();
   });

@@ -1,8 +1,14 @@
 import { ClusterTarget } from "../cluster/cluster";
 import { PoolPlatform } from "./platform";
 
+export type PoolCluster = Extract<ClusterTarget, { platform: "eks" | "aks" }>;
+
 /** Each platform loads when a pool first needs it, which keeps importing the library cheap. */
-export const PLATFORMS: Record<ClusterTarget["platform"], () => PoolPlatform> = {
+export const PLATFORMS: Record<PoolCluster["platform"], () => PoolPlatform> = {
   eks: () => (require("./eks") as typeof import("./eks")).eksPlatform,
   aks: () => (require("./aks") as typeof import("./aks")).aksPlatform,
 };
+
+export function hasPools(cluster: ClusterTarget): cluster is PoolCluster {
+  return cluster.platform in PLATFORMS;
+}

@@ -1,7 +1,7 @@
 import { hiddenByToken } from "../core/core-rules";
 import { isPlainObject } from "../core/data";
 import { lifecycleTypes } from "../core/lifecycle";
-import { Rule } from "../core/rule";
+import { Rule, RuleInfo } from "../core/rule";
 import { isKnown, isToken } from "../core/tokens";
 import { parseDuration } from "../core/units";
 import { PLATFORMS } from "./platforms";
@@ -46,6 +46,14 @@ const timeoutSyntax: PoolRule = {
       if (isKnown(value) && !parseDuration(value)) yield { path: `timeouts.${name}`, value };
     }
   },
+};
+
+export const noPools: RuleInfo = {
+  id: "POOL-004",
+  severity: "error",
+  summary: "A pool's cluster is on a platform whose pools this library manages.",
+  fix: "ManagedNodePool takes Cluster.eks or Cluster.aks",
+  source: "node-pools.md",
 };
 
 const tuningIsVisible: PoolRule = {

@@ -64,7 +64,7 @@ describe("providers", () => {
     const ofAnotherKind = (stack: TerraformStack) =>
       addPool(stack, "aks", { cluster: Cluster.aks({ id: AKS_ID, provider: aliased(stack, "west") }) });
     expect(() => synthStack(ofAnotherKind)).toThrow(
-      'cluster.provider is "aws.west" [CORE-005]; pass an azurerm provider',
+      'cluster.provider is "aws.west" [CORE-005]; pass one of the azurerm providers',
     );
     const provider = aliased(new TerraformStack(Testing.app(), "other"), "west");
     expect(() =>

@@ -1,0 +1,95 @@
+import { STANDARD_INPUT } from "../core/input";
+import { Severity } from "../core/rule";
+import { checkFiles, CheckResult } from "../openshift/check";
+import { describeOtherKinds } from "../openshift/manifest-files";
+import { OPENSHIFT_RULES } from "../openshift/rules/catalog";
+import { DEFAULT_VERSION, releaseOf, VERSION_FIX } from "../openshift/versions";
+import { choiceOf, Command, EXIT, Outcome, parseCall, printable, UsageError } from "./command";
+
+const USAGE = `Usage: managed-k8s check [options] FILE|DIR...
+
+Checks OpenShift's MachineConfig, MachineConfigPool, KubeletConfig, ContainerRuntimeConfig
+and ControllerConfig manifests for what the operator would refuse. - is standard input.
+
+Options:
+  --openshift-version 4.18   Whose rules hold (default: ${DEFAULT_VERSION})
+  --fail-on error|warning    What makes it exit 1 (default: error)
+  --waive MCO-026,MCO-034    Rules to skip; it may be given again
+  --format text|json         (default: text)
+
+Exits 0 when all is well, 1 on findings, and 2 on a wrong call or unreadable input.
+`;
+
+export const checkCommand: Command = { summary: "Check OpenShift machine configuration manifests", usage: USAGE, run };
+
+function run(args: string[]): Outcome {
+  const { values, positionals } = parseCall(args, {
+    "openshift-version": { type: "string" },
+    "fail-on": { type: "string" },
+    waive: { type: "string", multiple: true },
+    format: { type: "string" },
+  });
+  const format = choiceOf("--format", values.format, ["text", "json"]);
+  const threshold = choiceOf("--fail-on", values["fail-on"], ["error", "warning"]);
+  const version = values["openshift-version"] ?? DEFAULT_VERSION;
+  const release = releaseOf(version);
+  if (!release) throw new UsageError(`--openshift-version is ${JSON.stringify(version)}; ${VERSION_FIX}`);
+  const waived = (values.waive ?? []).flatMap((list) => list.split(/[\s,]+/)).filter(Boolean);
+  const unknown = waived.find((id) => !OPENSHIFT_RULES.some((rule) => rule.id === id));
+  if (unknown)
+    throw new UsageError(`--waive has ${JSON.stringify(unknown)}, which is no rule; copy the id from a finding`);
+  if (positionals.length === 0) throw new UsageError(`give files or folders, or ${STANDARD_INPUT} for standard input`);
+
+  const result = checkFiles(positionals, release, waived);
+  const fails = result.findings.some(({ severity }) => severity === "error" || threshold === "warning");
+  return {
+    stdout: format === "json" ? asJson(result, release) : asText(result),
+    stderr: linesOf(
+      result.unreadable.map(
+        ({ file, line, message }) => `${line ? `${file}:${line}` : file}: cannot be read: ${message}`,
+      ),
+    ),
+    status: result.unreadable.length > 0 ? EXIT.unusable : fails ? EXIT.findings : EXIT.fine,
+  };
+}
+
+function asText(result: CheckResult): string {
+  const { findings, unreadable, manifestCount, fileCount, otherKinds } = result;
+  const summary = [
+    `Checked ${counted(manifestCount, "manifest")} in ${counted(fileCount, "file")}:`,
+    `${counted(countOf("error", result), "error")}, ${counted(countOf("warning", result), "warning")}.`,
+    ...(otherKinds.size > 0 ? [`Passed over ${describeOtherKinds(otherKinds)}.`] : []),
+    ...(unreadable.length > 0 ? [`Could not read ${counted(unreadable.length, "input")}.`] : []),
+  ];
+  return linesOf([
+    ...findings.map(
+      ({ file, line, severity, kind, name, message }) =>
+        `${file}:${line}: ${severity}: ${name ? `${kind}/${name}` : kind}: ${message}`,
+    ),
+    summary.join(" "),
+  ]);
+}
+
+function asJson(result: CheckResult, openshiftVersion: string): string {
+  const { findings, unreadable, manifestCount, fileCount, otherKinds } = result;
+  const summary = {
+    files: fileCount,
+    manifests: manifestCount,
+    errors: countOf("error", result),
+    warnings: countOf("warning", result),
+    passedOver: Object.fromEntries(otherKinds),
+  };
+  return `${JSON.stringify({ formatVersion: 1, openshiftVersion, summary, findings, unreadable }, undefined, 2)}\n`;
+}
+
+function countOf(wanted: Severity, { findings }: CheckResult): number {
+  return findings.filter(({ severity }) => severity === wanted).length;
+}
+
+function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+function linesOf(lines: string[]): string {
+  return lines.map((line) => `${printable(line)}\n`).join("");
+}

@@ -1,0 +1,38 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { suggest } from "../core/spelling";
+import { checkCommand } from "./check";
+import { Command, EXIT, Outcome, printable, UsageError } from "./command";
+
+const COMMANDS = new Map<string, Command>([["check", checkCommand]]);
+const HELP_FLAGS = ["--help", "-h"];
+
+const USAGE = `Usage: managed-k8s COMMAND [options]
+
+Commands:
+${Array.from(COMMANDS, ([name, { summary }]) => `  ${name.padEnd(8)}${summary}`).join("\n")}
+
+Run "managed-k8s COMMAND --help" for its options, or "managed-k8s --version".
+`;
+
+export function runCli([name, ...args]: string[]): Outcome {
+  if (name === undefined) return { stderr: USAGE, status: EXIT.unusable };
+  if (name === "help" || HELP_FLAGS.includes(name))
+    return { stdout: COMMANDS.get(args[0])?.usage ?? USAGE, status: EXIT.fine };
+  if (name === "--version") return { stdout: `${ownVersion()}\n`, status: EXIT.fine };
+  const command = COMMANDS.get(name);
+  try {
+    if (!command) throw new UsageError(`there is no command ${name}; ${suggest(name, [...COMMANDS.keys()])}`);
+    return args.some((arg) => HELP_FLAGS.includes(arg))
+      ? { stdout: command.usage, status: EXIT.fine }
+      : command.run(args);
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    const help = command ? `managed-k8s ${name} --help` : "managed-k8s --help";
+    return { stderr: `managed-k8s: ${printable(error.message)}\nSee "${help}".\n`, status: EXIT.unusable };
+  }
+}
+
+function ownVersion(): string {
+  return (JSON.parse(readFileSync(join(__dirname, "../../package.json"), "utf8")) as { version: string }).version;
+}

@@ -1,0 +1,104 @@
+import { realpathSync } from "node:fs";
+import { Data, isPlainObject } from "../../core/data";
+import {
+  decodeText,
+  filesBelow,
+  InputError,
+  isFolder,
+  readBytes,
+  STANDARD_INPUT,
+  withFileErrors,
+} from "../../core/input";
+import { pathSteps } from "../../core/rule";
+import { readYaml, YamlDocument } from "../yaml/read";
+
+const MANIFEST_NAME = /\.(ya?ml|json)$/i;
+
+/** An object from a user's file. */
+export interface ObjectInFile {
+  readonly object: Data;
+  readonly file: string;
+  /** The line of a field, given as a finding's path. */
+  lineOf(path: string): number;
+}
+
+export interface UnreadableFile {
+  readonly file: string;
+  readonly line?: number;
+  readonly message: string;
+}
+
+export interface ObjectFiles {
+  readonly objects: ObjectInFile[];
+  readonly unreadable: UnreadableFile[];
+  readonly fileCount: number;
+  /** Documents that are no mapping, and files in a folder that are neither YAML nor of interest. */
+  readonly strayCount: number;
+}
+
+/**
+ * Reads the objects in files and folders, with lists taken apart.
+ *
+ * A repository also holds templates and other files that are not YAML. In a folder, those that do not have the text
+ * `ofInterest` are only counted.
+ */
+export function readObjectFiles(paths: readonly string[], ofInterest: string): ObjectFiles {
+  const result = { objects: [] as ObjectInFile[], unreadable: [] as UnreadableFile[], fileCount: 0, strayCount: 0 };
+  const seen = new Set<string>();
+  const attempt = (file: string, read: () => void): void => {
+    try {
+      read();
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      result.unreadable.push({ file, line: error.line, message: error.message });
+    }
+  };
+  const readFile = (file: string, wasNamed: boolean): void => {
+    if (seen.size === seen.add(identityOf(file)).size) return;
+    result.fileCount++;
+    const text = decodeText(readBytes(file));
+    try {
+      for (const found of [...readYaml(text)].flatMap((document) => objectsIn(document.value, document, file, []))) {
+        if (found) result.objects.push(found);
+        else result.strayCount++;
+      }
+    } catch (error) {
+      if (wasNamed || text.includes(ofInterest) || !(error instanceof InputError)) throw error;
+      result.strayCount++;
+    }
+  };
+  for (const path of paths) {
+    attempt(path, () => {
+      if (!isFolder(path)) return readFile(path, true);
+      const files = filesBelow(path, MANIFEST_NAME);
+      if (files.length === 0) throw new InputError("there is no .yaml, .yml or .json file in it");
+      for (const file of files) attempt(file, () => readFile(file, false));
+    });
+  }
+  return result;
+}
+
+/** A file that is named twice, or by a link too, is read once. A pipe has no real path. */
+function identityOf(file: string): string {
+  return file === STANDARD_INPUT || file.startsWith("/dev/") ? file : withFileErrors(() => realpathSync(file));
+}
+
+function objectsIn(
+  value: unknown,
+  document: YamlDocument,
+  file: string,
+  keys: (string | number)[],
+): (ObjectInFile | undefined)[] {
+  if (value === null) return [];
+  if (Array.isArray(value)) return value.flatMap((item, index) => objectsIn(item, document, file, [...keys, index]));
+  if (!isPlainObject(value)) return [undefined];
+  const { apiVersion, kind, items } = value;
+  if (typeof kind !== "string" || !kind.endsWith("List") || !Array.isArray(items)) {
+    const lineOf = (path: string): number => document.lineOf([...keys, ...pathSteps(path).map(({ key }) => key)]);
+    return [{ object: value, file, lineOf }];
+  }
+  // The items of a typed list may leave out what the list says.
+  const implied = kind === "List" ? {} : { apiVersion, kind: kind.slice(0, -"List".length) };
+  const complete = items.map((item: unknown) => (isPlainObject(item) ? { ...implied, ...item } : item));
+  return objectsIn(complete, document, file, [...keys, "items"]);
+}

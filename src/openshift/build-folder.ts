@@ -1,0 +1,101 @@
+import { resolve } from "node:path";
+import { addCustomSynthesis } from "cdktf/lib/synthesize/synthesizer";
+import { Construct, IConstruct } from "constructs";
+import { toYaml } from "../cluster/yaml/write";
+import { hiddenByToken } from "../core/core-rules";
+import { tokensIn } from "../core/data";
+import { shortHash } from "../core/names";
+import { OwnedFolder } from "../core/owned-folder";
+import { Problems } from "../core/problems";
+import { readProps, tagInstance } from "../core/read-props";
+import { whenStackIsComplete } from "../core/stack-survey";
+import { isToken } from "../core/tokens";
+import { ManifestFolderProps } from "./folder";
+import { OpenShiftManifest } from "./manifest";
+import { writableFolder } from "./rules/props";
+import { manifestsIn, reviewStackWhenComplete } from "./stack-review";
+
+const LONGEST_STEM = 200;
+
+const ownersByApp = new WeakMap<IConstruct, Map<string, string>>();
+
+/** Checks a folder's props, has it written at synth, and gives the way to list its manifests. */
+export function buildFolder(
+  construct: Construct,
+  scope: Construct,
+  given: ManifestFolderProps,
+): () => OpenShiftManifest[] {
+  const read = readProps(given, "ManifestFolderProps");
+  const { path, manifests, kustomization = true } = read.orThrow(construct.node.path);
+  const absolute = resolve(path);
+  const owners = ownersByApp.get(construct.node.root) ?? new Map<string, string>();
+  failWith(construct, (problems) => {
+    read.reportTo(problems);
+    if (isToken(path))
+      problems.add(hiddenByToken, {
+        path: "path",
+        value: path,
+        fix: "the folder is written at synth, so write it out",
+      });
+    const fix = `${owners.get(absolute)} writes there too; use another folder`;
+    if (owners.has(absolute)) problems.add(writableFolder, { path: "path", value: path, fix });
+  });
+  ownersByApp.set(construct.node.root, owners.set(absolute, construct.node.path));
+
+  const list = (): OpenShiftManifest[] => [
+    ...new Set(manifests ?? manifestsIn(scope).filter(({ _built }) => !_built.cluster)),
+  ];
+  tagInstance(construct, "ManifestFolder");
+  reviewStackWhenComplete(construct);
+  whenStackIsComplete(construct, () => failWith(construct, (problems) => checkManifests(list(), problems)));
+  addCustomSynthesis(construct, {
+    onSynthesize: () => {
+      const faults = new OwnedFolder(absolute, construct.node.path).write(filesOf(list(), kustomization));
+      failWith(construct, (problems) =>
+        faults.forEach((fix) => problems.add(writableFolder, { path: "path", value: path, fix })),
+      );
+    },
+  });
+  return list;
+}
+
+/** No waiver applies, as there would be nothing right to write. */
+function failWith(construct: Construct, collect: (problems: Problems) => void): void {
+  const problems = new Problems(construct.node.path);
+  collect(problems);
+  problems.throwErrors();
+}
+
+function checkManifests(manifests: OpenShiftManifest[], problems: Problems): void {
+  const takenBy = new Map<string, string>();
+  for (const manifest of manifests) {
+    const [[where] = []] = tokensIn(manifest._built.object);
+    const { path: owner } = manifest.node;
+    const other = takenBy.get(fileNameOf(manifest));
+    takenBy.set(fileNameOf(manifest), owner);
+    if (other)
+      problems.add(writableFolder, {
+        path: "manifests",
+        fix: `${other} and ${owner} have one kind and name; rename one`,
+      });
+    if (where === undefined) continue;
+    const fix = `${owner} has a token at ${where}, which only Terraform can resolve; leave it out of the folder, and use its output`;
+    problems.add(writableFolder, { path: "manifests", fix });
+  }
+}
+
+function filesOf(manifests: OpenShiftManifest[], withKustomization: boolean): Map<string, string> {
+  const files = new Map(manifests.map((manifest) => [fileNameOf(manifest), toYaml(manifest._built.object, false)]));
+  const kustomization = {
+    apiVersion: "kustomize.config.k8s.io/v1beta1",
+    kind: "Kustomization",
+    resources: [...files.keys()].sort(),
+  };
+  return withKustomization ? files.set("kustomization.yaml", toYaml(kustomization, false)) : files;
+}
+
+/** A name may be longer than a file's, and with a waiver may hold anything. */
+function fileNameOf({ name, kind }: OpenShiftManifest): string {
+  const stem = name.replace(/^\.|[^a-z\d.-]/g, "-").slice(0, LONGEST_STEM);
+  return `${stem === name && name ? name : `${stem}-${shortHash(name, 8)}`}.${kind.toLowerCase()}.yaml`;
+}

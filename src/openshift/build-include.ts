@@ -1,0 +1,89 @@
+import { Construct } from "constructs";
+import { hiddenByToken } from "../core/core-rules";
+import { STANDARD_INPUT } from "../core/input";
+import { Problems, throwTogether } from "../core/problems";
+import { readProps } from "../core/read-props";
+import { Finding, under } from "../core/rule";
+import { isToken } from "../core/tokens";
+import { checkOptions, propsForIncluded } from "./build";
+import { ContainerRuntimeConfigManifest } from "./container-runtime-config";
+import { ControllerConfigManifest } from "./controller-config";
+import { Draft } from "./draft";
+import { ManifestIncludeProps } from "./include";
+import { Kind } from "./kinds";
+import { KubeletConfigManifest } from "./kubelet-config";
+import { MachineConfigManifest } from "./machine-config";
+import { MachineConfigPoolManifest } from "./machine-config-pool";
+import { OpenShiftManifest } from "./manifest";
+import { describeOtherKinds, ManifestInFile, readManifestFiles } from "./manifest-files";
+import { ownedByOperator } from "./rules/applied";
+import { localFiles, passedOver } from "./rules/props";
+import { uniqueName } from "./together/selection-rules";
+
+const CLASSES: Record<Kind, new (scope: Construct, id: string, props: never) => OpenShiftManifest> = {
+  MachineConfig: MachineConfigManifest,
+  MachineConfigPool: MachineConfigPoolManifest,
+  KubeletConfig: KubeletConfigManifest,
+  ContainerRuntimeConfig: ContainerRuntimeConfigManifest,
+  ControllerConfig: ControllerConfigManifest,
+};
+
+/** Makes a child for each manifest in an include's files, and throws the errors of all of them at once. */
+export function buildInclude(include: Construct, given: ManifestIncludeProps): OpenShiftManifest[] {
+  const read = readProps(given, "ManifestIncludeProps");
+  const { paths, ...options } = read.orThrow(include.node.path);
+  const problems = Problems.of(include, options.waive);
+  read.reportTo(problems);
+  checkOptions(options, problems);
+  if (isToken(paths) || paths.some(isToken)) {
+    problems.add(hiddenByToken, { path: "paths", fix: "the files are read at synth, so write their paths out" });
+  }
+  problems.throwErrors();
+
+  const { manifests, unreadable, otherKinds } = readManifestFiles(
+    paths.map((path) => (path === STANDARD_INPUT ? `./${path}` : path)),
+  );
+  // No waiver applies: an object that went missing here would be deleted from the cluster.
+  const refusals = new Problems(include.node.path);
+  for (const { file, line, message } of unreadable)
+    refusals.add(localFiles, { path: line ? `${file}:${line}` : file, fix: message });
+  if (manifests.length + unreadable.length === 0) {
+    refusals.add(localFiles, {
+      path: "paths",
+      value: paths,
+      fix: "they hold none of the five kinds; correct them, or remove the include",
+    });
+  }
+  if (otherKinds.size > 0)
+    problems.add(passedOver, {
+      path: "paths",
+      fix: `it passes over ${describeOtherKinds(otherKinds)}; ${passedOver.fix}`,
+    });
+
+  const children: OpenShiftManifest[] = [];
+  const firsts = new Map<string, ManifestInFile>();
+  const steps = manifests.map((found, index) => (): void => {
+    const draft = draftOf(found);
+    const id = `${found.kind}-${found.name?.replaceAll("/", "--") ?? `#${index}`}`;
+    const first = firsts.get(id);
+    if (first) {
+      const fix = `${first.file}:${first.lineOf("")} has this name too; rename one, or leave out a patch`;
+      return refusals.add(uniqueName, draft.locate({ path: "metadata.name", value: found.name, fix }));
+    }
+    firsts.set(id, found);
+    children.push(new CLASSES[found.kind](include, id, propsForIncluded<never>(draft, options)));
+  });
+  throwTogether([...steps, (): void => refusals.throwErrors()]);
+  return children;
+}
+
+function draftOf({ object, file, lineOf, hasOwner }: ManifestInFile): Draft {
+  const locate = (finding: Finding): Finding => ({
+    ...finding,
+    path: `${file}:${lineOf(finding.path)}: ${finding.path}`,
+  });
+  const fix =
+    "an operator made this object and will rewrite it, and its owners are left out here; manage what it was made from";
+  const problems = under(ownedByOperator, hasOwner ? [locate({ path: "metadata.ownerReferences", fix })] : []);
+  return { object, problems, unread: [], isTyped: () => false, locate };
+}

@@ -1,0 +1,108 @@
+import { TerraformOutput } from "cdktf";
+import { Construct } from "constructs";
+import { ClusterTarget } from "../cluster/cluster";
+import { settleKubernetesProvider } from "../cluster/objects/apply";
+import { hiddenByToken } from "../core/core-rules";
+import { Data, tokensIn } from "../core/data";
+import { Problems } from "../core/problems";
+import { readProps } from "../core/read-props";
+import { Problem, severityOf } from "../core/rule";
+import { whenStackIsComplete } from "../core/stack-survey";
+import { isToken } from "../core/tokens";
+import { applyManifest, checkDestination, reviewSecrets } from "./delivery";
+import { Draft } from "./draft";
+import { Kind } from "./kinds";
+import { OpenShiftManifestProps, OpenShiftOptions } from "./manifest";
+import { addYamlOutput } from "./output";
+import { draftFromProps } from "./resolve";
+import { review } from "./review";
+import { OPENSHIFT_RULES } from "./rules/catalog";
+import { ignitionVersion } from "./rules/system";
+import { reviewStackWhenComplete } from "./stack-review";
+import { Subject } from "./subject";
+import { reviewTogether } from "./together";
+import { DEFAULT_VERSION, releaseOf, VERSION_FIX } from "./versions";
+
+/** What a manifest construct keeps. */
+export interface BuiltManifest {
+  readonly object: Data;
+  readonly subject: Subject;
+  readonly cluster?: ClusterTarget;
+  /** Reports findings on the manifest that came later. It throws those that are errors. */
+  report(problems: readonly Problem[]): void;
+}
+
+const includedDrafts = new WeakMap<object, Draft>();
+
+/** Props that make a construct take a manifest from a file. The options must have been checked. */
+export function propsForIncluded<Props extends OpenShiftManifestProps>(draft: Draft, options: OpenShiftOptions): Props {
+  const props = { ...options };
+  includedDrafts.set(props, draft);
+  return props as Props;
+}
+
+/** Takes a manifest's props through resolve, check and render. */
+export function buildManifest(construct: Construct, kind: string, given: OpenShiftManifestProps): BuiltManifest {
+  const included = includedDrafts.get(given);
+  const read = included ? undefined : readProps(given, `${kind}ManifestProps`);
+  const props = read?.orThrow(construct.node.path) ?? given;
+  const problems = Problems.of(construct, props.waive);
+  read?.reportTo(problems);
+  if (!included) checkOptions(props, problems);
+
+  const release = props.openshiftVersion && releaseOf(props.openshiftVersion);
+  const cluster = props.cluster?._target;
+  const draft = included ?? draftFromProps(kind as Kind, props, release);
+  const locate = (found: readonly Problem[]): Problem[] =>
+    found.map(({ rule, finding }) => ({ rule, finding: draft.locate(finding) }));
+  const circumstances = {
+    release: release ?? DEFAULT_VERSION,
+    isApplied: cluster !== undefined,
+    isTyped: draft.isTyped,
+  };
+  const { subject, problems: found } = review(draft.object, kind as Kind, circumstances);
+  // Warnings of this sort wait for the rest of the stack. Errors cannot, as `yaml` may be read without a synth.
+  const [alone = []] = reviewTogether([{ subject, title: construct.node.path }]).values();
+  problems.addAll(draft.problems);
+  problems.skip(draft.unread);
+  problems.addAll(locate([...found, ...alone.filter((problem) => severityOf(problem) === "error")]));
+  problems.throwErrors();
+
+  const report = (late: readonly Problem[]): void => {
+    const lateProblems = Problems.of(construct, props.waive);
+    lateProblems.addAll(locate(late));
+    lateProblems.throwErrors();
+  };
+  const built = { object: draft.object, subject, cluster, report };
+  render(construct, built, props);
+  reviewStackWhenComplete(construct);
+  return built;
+}
+
+/** Checks what manifests and includes both take. */
+export function checkOptions(options: OpenShiftOptions, problems: Problems): void {
+  const [path, value] = ["openshiftVersion", options.openshiftVersion];
+  if (isToken(value)) problems.add(hiddenByToken, { path, value, fix: `it is needed at synth, so ${VERSION_FIX}` });
+  else if (value !== undefined && !releaseOf(value)) problems.add(ignitionVersion, { path, value, fix: VERSION_FIX });
+  problems.addAll(checkDestination(options));
+  problems.checkWaivers(options.waive ?? [], OPENSHIFT_RULES);
+}
+
+function render(
+  construct: Construct,
+  { object, subject, cluster, report }: BuiltManifest,
+  props: OpenShiftManifestProps,
+): void {
+  const resource = cluster && applyManifest(construct, subject, cluster, props);
+  const output: TerraformOutput | undefined =
+    (props.output ?? tokensIn(object).length > 0) ? addYamlOutput(construct, object) : undefined;
+  if (!resource && !output) return;
+  whenStackIsComplete(construct, (survey) => {
+    const { problems, isSensitive } = reviewSecrets(subject, construct, survey);
+    if (output && isSensitive) output.sensitive = true;
+    report(problems);
+    const late = Problems.of(construct, props.waive);
+    if (cluster && resource) settleKubernetesProvider(resource, cluster, survey, late);
+    late.throwErrors();
+  });
+}

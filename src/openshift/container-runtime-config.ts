@@ -1,0 +1,48 @@
+import { Construct } from "constructs";
+import { OpenShiftManifest } from "./manifest";
+import { PoolSettingProps } from "./pool-setting";
+
+/** CRI-O's settings in some pools. A change drains and reboots each of their nodes. */
+export interface ContainerRuntimeConfigManifestProps extends PoolSettingProps {
+  /**
+   * `"crun"` or `"runc"`.
+   *
+   * @default - the cluster's default
+   */
+  readonly defaultRuntime?: string;
+
+  /**
+   * `"fatal"`, `"panic"`, `"error"`, `"warn"`, `"info"`, `"debug"` or `"trace"`.
+   *
+   * @default "info"
+   */
+  readonly logLevel?: string;
+
+  /**
+   * The size of a container's log, above `"8Ki"`, or negative for no limit. `kubelet.containerLogMaxSize` rotates logs instead.
+   *
+   * @default - no limit
+   */
+  readonly logSizeMax?: string;
+
+  /**
+   * The most that a container can write to its root filesystem, such as `"10G"`.
+   *
+   * @default - no limit
+   */
+  readonly overlaySize?: string;
+
+  /**
+   * The most processes in one container: 20 or more, or 0. `kubelet.podPidsLimit` limits a whole pod.
+   *
+   * @default - CRI-O's default
+   */
+  readonly pidsLimit?: number;
+}
+
+/** Settings of CRI-O and of its storage. */
+export class ContainerRuntimeConfigManifest extends OpenShiftManifest {
+  public constructor(scope: Construct, id: string, props: ContainerRuntimeConfigManifestProps) {
+    super(scope, id, "ContainerRuntimeConfig", props);
+  }
+}

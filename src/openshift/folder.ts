@@ -1,0 +1,43 @@
+import { Construct } from "constructs";
+import { OpenShiftManifest } from "./manifest";
+
+/** A folder of manifests. */
+export interface ManifestFolderProps {
+  /** Where it is. A relative path starts at the working directory. It is made if it is missing. */
+  readonly path: string;
+
+  /**
+   * What goes in it. None may hold a token.
+   *
+   * @default - every manifest without a `cluster` in the folder's own scope, whenever it is made
+   */
+  readonly manifests?: OpenShiftManifest[];
+
+  /**
+   * Whether to write a `kustomization.yaml` that lists them. Turn it off for the installer, which takes every file for
+   * an object.
+   *
+   * @default true
+   */
+  readonly kustomization?: boolean;
+}
+
+/**
+ * Writes manifests to a folder at synth, for a GitOps repository or the installer.
+ *
+ * It marks each file that it writes, and never changes or removes any other. `Testing.synth` writes nothing.
+ */
+export class ManifestFolder extends Construct {
+  readonly #manifests: () => OpenShiftManifest[];
+
+  public constructor(scope: Construct, id: string, props: ManifestFolderProps) {
+    super(scope, id);
+    const { buildFolder } = require("./build-folder") as typeof import("./build-folder");
+    this.#manifests = buildFolder(this, scope, props);
+  }
+
+  /** The manifests that it holds so far. */
+  public get manifests(): OpenShiftManifest[] {
+    return this.#manifests();
+  }
+}

@@ -1,0 +1,69 @@
+import { ObjectInFile, readObjectFiles, UnreadableFile } from "../cluster/objects/files";
+import { withoutServerFields } from "../cluster/objects/metadata";
+import { Data, isPlainObject } from "../core/data";
+import { closest } from "../core/spelling";
+import { API_GROUP, API_VERSION, isKind, Kind, KINDS } from "./kinds";
+
+/** Other kinds of the group, which are no misspelling of the five. */
+const SIBLING_KINDS = /^(MachineConfigNode|MachineConfiguration|MachineOS)/;
+
+/** One of the five kinds from a user's file, without what a server added to it. */
+export interface ManifestInFile extends ObjectInFile {
+  readonly kind: Kind;
+  readonly name?: string;
+  /** Whether an operator made it from another object. */
+  readonly hasOwner: boolean;
+}
+
+export interface ManifestFiles {
+  readonly manifests: ManifestInFile[];
+  readonly unreadable: UnreadableFile[];
+  readonly fileCount: number;
+  /** How many documents of each other kind were passed over. */
+  readonly otherKinds: Map<string, number>;
+}
+
+export function readManifestFiles(paths: readonly string[]): ManifestFiles {
+  const { objects, unreadable, fileCount, strayCount } = readObjectFiles(paths, API_GROUP);
+  const manifests: ManifestInFile[] = [];
+  const otherKinds = new Map<string, number>();
+  const passOver = (kind: unknown, count: number): void => {
+    const name = typeof kind === "string" && /^\w{1,63}$/.test(kind) ? kind : "no kind";
+    if (count > 0) otherKinds.set(name, (otherKinds.get(name) ?? 0) + count);
+  };
+  for (const found of objects) {
+    const kind = kindOf(found.object);
+    const { name, ownerReferences } = isPlainObject(found.object.metadata) ? found.object.metadata : ({} as Data);
+    if (kind) {
+      const hasOwner = Array.isArray(ownerReferences) && ownerReferences.length > 0;
+      const object = withoutServerFields(found.object);
+      manifests.push({ ...found, object, kind, name: typeof name === "string" ? name : undefined, hasOwner });
+    } else if (found.object.apiVersion === API_VERSION && typeof found.object.kind !== "string") {
+      unreadable.push({
+        file: found.file,
+        line: found.lineOf("kind"),
+        message: `an object has no kind; give one of: ${KINDS.join(", ")}`,
+      });
+    } else {
+      passOver(found.object.kind, 1);
+    }
+  }
+  passOver(undefined, strayCount);
+  return { manifests, unreadable, fileCount, otherKinds };
+}
+
+/** "3 of other kinds (2 ConfigMap, 1 Kustomization)" */
+export function describeOtherKinds(otherKinds: ReadonlyMap<string, number>): string {
+  const total = [...otherKinds.values()].reduce((sum, count) => sum + count, 0);
+  const counts = Array.from(otherKinds, ([kind, count]) => `${count} ${kind === "no kind" ? "with " : ""}${kind}`);
+  return `${total} of other kinds (${counts.join(", ")})`;
+}
+
+/** The kind that an object is meant to be. A slip in its kind or its apiVersion must not get it passed over. */
+function kindOf({ apiVersion, kind }: Data): Kind | undefined {
+  if (typeof kind !== "string") return undefined;
+  const isOurGroup = /machine.?config|openshift/i.test(String(apiVersion));
+  if (isKind(kind)) return isOurGroup || !String(apiVersion).includes("/") ? kind : undefined;
+  const mayBeSlip = String(apiVersion).startsWith(API_GROUP) && !SIBLING_KINDS.test(kind);
+  return mayBeSlip ? (closest(kind.slice(0, 63), KINDS) as Kind | undefined) : undefined;
+}

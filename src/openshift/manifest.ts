@@ -1,0 +1,95 @@
+import { Construct } from "constructs";
+import { Cluster } from "../cluster/cluster";
+import { ManagedK8sConstruct, ManagedK8sConstructProps } from "../core/construct";
+import { tagInstance } from "../core/read-props";
+import type { BuiltManifest } from "./build";
+
+/** Where manifests go, and for which OpenShift they are. */
+export interface OpenShiftOptions extends ManagedK8sConstructProps {
+  /**
+   * The cluster that Terraform applies to, through `kubernetes_manifest`. It must be reachable at plan time.
+   *
+   * @default - nothing is applied; use `yaml` or a `ManifestFolder`
+   */
+  readonly cluster?: Cluster;
+
+  /**
+   * The cluster's OpenShift version, such as `"4.18"`. It decides the Ignition version and which rules hold.
+   *
+   * @default - the rules of 4.22, and the oldest Ignition from 3.2.0 on that has every field in use
+   */
+  readonly openshiftVersion?: string;
+
+  /**
+   * Whether an apply takes back fields that someone else has edited. If not, it fails and names them.
+   *
+   * @default - true, except for a pool, which the operator writes to as well
+   */
+  readonly forceConflicts?: boolean;
+}
+
+/** What each of the five kinds takes. */
+export interface OpenShiftManifestProps extends OpenShiftOptions {
+  /** The object's name. A change deletes the object and creates another, which can reboot its nodes twice. */
+  readonly name: string;
+
+  /**
+   * The object's labels, beside the one that the construct adds for a role or a pool.
+   *
+   * @default - none
+   */
+  readonly labels?: Record<string, string>;
+
+  /**
+   * The object's annotations.
+   *
+   * @default - none
+   * @content bytes
+   */
+  readonly annotations?: Record<string, string>;
+
+  /**
+   * Whether `yaml` is also a Terraform output. It is sensitive if a token in it is, or may be.
+   *
+   * @default - true if the manifest holds a token
+   */
+  readonly output?: boolean;
+}
+
+/** An object of `machineconfiguration.openshift.io/v1`. The constructor throws all that the operator would refuse. */
+export abstract class OpenShiftManifest extends ManagedK8sConstruct {
+  /** @internal */
+  public readonly _built: BuiltManifest;
+
+  protected constructor(scope: Construct, id: string, kind: string, props: OpenShiftManifestProps) {
+    super(scope, id);
+    tagInstance(this, "OpenShiftManifest", `${kind}Manifest`);
+    const { buildManifest } = require("./build") as typeof import("./build");
+    this._built = buildManifest(this, kind, props);
+  }
+
+  /** The object's kind, such as `MachineConfig`. */
+  public get kind(): string {
+    return this._built.subject.kind;
+  }
+
+  /** The object's name. */
+  public get name(): string {
+    return this._built.subject.metadata.name ?? "";
+  }
+
+  /**
+   * The manifest as YAML. If it holds tokens it is a token too, and only Terraform can write it.
+   *
+   * It can go to a file or to any Terraform argument as it is: a `${` in your text is spelt with a YAML escape.
+   */
+  public get yaml(): string {
+    const { yamlOf } = require("./output") as typeof import("./output");
+    return yamlOf(this._built.object);
+  }
+
+  /** @internal */
+  protected _withoutResource(): string {
+    return "only a manifest with a `cluster` is applied by Terraform";
+  }
+}

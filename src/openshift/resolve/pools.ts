@@ -1,0 +1,77 @@
+import { LabelSelector } from "../../cluster/label-selector";
+import { requirementsOf } from "../../cluster/objects/selectors";
+import { eachSet } from "../../core/checks";
+import { Data, nonEmpty } from "../../core/data";
+import { isKnown } from "../../core/tokens";
+import { BUILT_IN_POOLS, poolLabel, ROLE_LABEL } from "../kinds";
+import { MachineConfigPoolManifest, MachineConfigPoolManifestProps } from "../machine-config-pool";
+import { PoolSettingProps } from "../pool-setting";
+import { propsAgree } from "../rules/props";
+import { Drafting } from "./drafting";
+
+export function resolvePool(props: MachineConfigPoolManifestProps, drafting: Drafting): Data {
+  const { name, maxUnavailable, maxUnavailablePercentage: percentage, paused, configuration } = props;
+  onlyOne({ maxUnavailable, maxUnavailablePercentage: percentage }, drafting);
+  const ownConfigs: LabelSelector = BUILT_IN_POOLS.includes(name)
+    ? { matchLabels: { [ROLE_LABEL]: name } }
+    : { matchExpressions: [{ key: ROLE_LABEL, operator: "In", values: ["worker", name] }] };
+  const fromName = { prop: "name", isWhole: true };
+  const pinned = nonEmpty(drafting.needed("pinnedImageSets", props.pinnedImageSets));
+  return drafting.from(
+    { prop: "", renames: percentage === undefined ? {} : { maxUnavailable: "maxUnavailablePercentage" } },
+    {
+      machineConfigSelector:
+        selectorOf("machineConfigSelector", props.machineConfigSelector, drafting) ??
+        drafting.from(fromName, ownConfigs),
+      nodeSelector:
+        selectorOf("nodeSelector", props.nodeSelector, drafting) ??
+        drafting.from(fromName, { matchLabels: { [`node-role.kubernetes.io/${name}`]: "" } }),
+      maxUnavailable: percentage === undefined ? maxUnavailable : `${percentage}%`,
+      paused,
+      pinnedImageSets: pinned?.map((set, index) =>
+        drafting.from({ prop: `pinnedImageSets[${index}]`, isWhole: true }, { name: set }),
+      ),
+      configuration,
+    },
+  );
+}
+
+/** The selector of a KubeletConfig or a ContainerRuntimeConfig. */
+export function poolSelectorOf(
+  { role, pool, machineConfigPoolSelector }: PoolSettingProps,
+  drafting: Drafting,
+): LabelSelector | undefined {
+  onlyOne({ role, pool, machineConfigPoolSelector }, drafting);
+  if (role !== undefined)
+    return drafting.from({ prop: "role", isWhole: true }, { matchLabels: { [poolLabel(role)]: "" } });
+  if (!pool) return selectorOf("machineConfigPoolSelector", machineConfigPoolSelector, drafting);
+  // An included pool may lack the usual label. Then all of its own stand for it.
+  const { labels = {} } = pool._built.subject.metadata;
+  const usual = poolLabel(pool.name);
+  const isUsual =
+    usual in labels ||
+    Object.keys(labels).length === 0 ||
+    pool._built.subject.isTyped("metadata") ||
+    BUILT_IN_POOLS.includes(pool.name);
+  return drafting.from(
+    { prop: "pool", isWhole: true },
+    { matchLabels: isUsual ? { [usual]: labels[usual] ?? "" } : labels },
+  );
+}
+
+/** The role that reaches a pool and no other: its name, unless its selector says otherwise. */
+export function roleOfPool(pool: MachineConfigPoolManifest): string {
+  const roles = requirementsOf(pool._built.subject.spec.machineConfigSelector)
+    .filter(({ key, operator }) => key === ROLE_LABEL && operator === "In")
+    .flatMap(({ values }) => (isKnown(values) ? values.filter((role) => role !== "worker") : []));
+  return roles.length === 1 ? roles[0] : pool.name;
+}
+
+export function onlyOne(props: Data, drafting: Drafting): void {
+  const [first, ...others] = eachSet("", props);
+  drafting.report(propsAgree, ...others.map((finding) => ({ ...finding, fix: `set it or ${first.path}, not both` })));
+}
+
+function selectorOf(prop: string, selector: LabelSelector | undefined, drafting: Drafting): LabelSelector | undefined {
+  return selector && drafting.from(prop, selector);
+}

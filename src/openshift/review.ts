@@ -1,0 +1,78 @@
+import { conform, Conformed } from "../cluster/objects/conform";
+import { METADATA, ObjectMeta } from "../cluster/objects/metadata";
+import { ANYTHING, Schema, STRING } from "../cluster/objects/schema";
+import { asWarnings } from "../core/checks";
+import { Data } from "../core/data";
+import { Finding, isWithin, Problem, runRules, under } from "../core/rule";
+import { CRD_SCHEMAS, IGNITION_3_SCHEMA } from "../generated/openshift-schemas";
+import { IGNITION_2_SCHEMA } from "./ignition/spec-2-schema";
+import { Ignition } from "./ignition/types";
+import { API_VERSION, Kind } from "./kinds";
+import { KUBELET_SCHEMA } from "./kubelet-schema";
+import { APPLIED_RULES } from "./rules/applied";
+import { RULES_BY_KIND } from "./rules/catalog";
+import { KUBELET } from "./rules/kubelet";
+import { METADATA_RULES } from "./rules/metadata";
+import { fitsCrd, ignitionTypes, knownIgnitionKeys, kubeletTypes } from "./rules/schemas";
+import { CONFIG } from "./rules/shared";
+import { Circumstances, Spec, Subject } from "./subject";
+import { firstReleaseWith } from "./versions";
+
+export interface Review {
+  readonly subject: Subject;
+  readonly problems: Problem[];
+}
+
+/** Judges one manifest alone, whether props or a file gave it. The findings' paths are those of the manifest. */
+export function review(object: Data, kind: Kind, circumstances: Circumstances): Review {
+  const crd = conform<{ metadata?: ObjectMeta; spec?: Spec }>(object, schemaOf(kind), "");
+  const { metadata = {}, spec = {} } = crd.copy;
+  const version = declaredVersion(spec.config);
+  const isSpec2 = version.startsWith("2.");
+  const ignitionSchema = isSpec2 ? IGNITION_2_SCHEMA : IGNITION_3_SCHEMA;
+  const options = { ignoresCase: true, version: /^3\.\d/.exec(version)?.[0] };
+  const ignition = conform<Ignition>(spec.config ?? {}, ignitionSchema, CONFIG, options);
+  const kubelet = conform<Data>(spec.kubeletConfig ?? {}, KUBELET_SCHEMA, KUBELET, { ignoresCase: true });
+
+  const unread = [...crd.unread, ...ignition.unread, ...kubelet.unread];
+  const read = { metadata, spec, ignition: ignition.copy, isSpec2, kubelet: kubelet.copy, unread };
+  const subject: Subject = { ...circumstances, ...read, kind, object };
+  const rules = [...METADATA_RULES, ...RULES_BY_KIND[kind], ...(circumstances.isApplied ? APPLIED_RULES : [])];
+  const problems = [
+    ...under(fitsCrd, [...crd.unknown, ...crd.invalid]),
+    ...under(knownIgnitionKeys, ignoredKeys(ignition, version, circumstances)),
+    ...under(ignitionTypes, ignition.invalid),
+    ...under(kubeletTypes, [...asWarnings(kubelet.unknown), ...kubelet.invalid]),
+    ...runRules(rules, subject).filter(({ finding }) => !isUnread(finding, unread)),
+  ];
+  return { subject, problems };
+}
+
+/** A rule would take a value that it cannot see for a missing one. */
+export function isUnread({ path }: Finding, unread: readonly string[]): boolean {
+  return unread.some((hidden) => isWithin(path, hidden));
+}
+
+function schemaOf(kind: Kind): Schema {
+  const { fields, required = [] } = CRD_SCHEMAS[kind];
+  const common = { apiVersion: { ...STRING, enum: [API_VERSION] }, kind: { ...STRING, enum: [kind] } };
+  return {
+    type: "object",
+    required: ["apiVersion", ...required],
+    fields: { ...common, metadata: METADATA, ...fields, status: ANYTHING },
+  };
+}
+
+function declaredVersion(config: Data | undefined): string {
+  return String((config as Ignition | undefined)?.ignition?.version);
+}
+
+function ignoredKeys({ unknown, tooNew }: Conformed<Ignition>, version: string, { isTyped }: Circumstances): Finding[] {
+  const lacking = tooNew.map(([path, since]): Finding => {
+    const needs = `it needs Ignition ${since}, which OpenShift takes from ${firstReleaseWith(since)}`;
+    return { path, fix: `Ignition ${version} does not have this; ${needs}` };
+  });
+  return [...unknown, ...lacking].map((finding) =>
+    isTyped(finding.path) ? finding : { ...finding, severity: "warning" },
+  );
+}

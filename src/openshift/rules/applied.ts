@@ -1,0 +1,99 @@
+import { Schema } from "../../cluster/objects/schema";
+import { changedByTerraform } from "../../core/core-rules";
+import { isPlainObject, leavesOf } from "../../core/data";
+import { fieldPath, Finding, RuleInfo } from "../../core/rule";
+import { survivesTerraform } from "../../core/text";
+import { CRD_SCHEMAS } from "../../generated/openshift-schemas";
+import { BUILT_IN_POOLS, GENERATED_ANNOTATION } from "../kinds";
+import { ManifestRule, MANUAL, SOURCES } from "./shared";
+
+// What matters only when Terraform applies a manifest.
+
+const PROVIDER = "https://github.com/hashicorp/terraform-provider-kubernetes/tree/v2.38.0/manifest/provider";
+const STAND_INS: Record<string, string> = { proxy: "{}", mtuMigration: "{}", network: "{ mtuMigration: {} }" };
+
+export const openshiftCluster: RuleInfo = {
+  id: "MCO-070",
+  severity: "error",
+  summary:
+    "The cluster is an OpenShift that has the Machine Config Operator, which ROSA with a hosted control plane is not.",
+  fix: "this platform has no Machine Config Operator; give an OpenShift cluster as Cluster.kubernetes()",
+  source: MANUAL,
+};
+
+export const secretInPlan: RuleInfo = {
+  id: "MCO-075",
+  severity: "warning",
+  summary: "An applied manifest holds no secret, as `kubernetes_manifest` prints all of it in plans.",
+  fix: "kubernetes_manifest prints this secret in every plan that changes the object; keep plans private, or leave out `cluster` and apply the sensitive output",
+  source: PROVIDER,
+};
+
+const controllerConfig: ManifestRule = {
+  id: "MCO-067",
+  severity: "warning",
+  summary: "No ControllerConfig is applied, as the operator writes the only one that it reads.",
+  fix: "the operator owns the one ControllerConfig that it reads, and ignores any other; apply this only to a test server",
+  source: SOURCES.templates,
+  *check({ kind }) {
+    if (kind === "ControllerConfig") yield { path: "cluster" };
+  },
+};
+
+export const ownedByOperator: ManifestRule = {
+  id: "MCO-073",
+  severity: "warning",
+  summary: "Terraform does not take on what the cluster or an operator owns.",
+  fix: "an operator made this object and will rewrite it; manage what it was made from",
+  source: MANUAL,
+  *check({ kind, metadata: { name = "", annotations = {} }, spec, isTyped }) {
+    if (GENERATED_ANNOTATION in annotations && kind === "MachineConfig") yield { path: "metadata.name", value: name };
+    if (kind !== "MachineConfigPool") return;
+    if (BUILT_IN_POOLS.includes(name)) {
+      const fix =
+        "the cluster has this pool already, and a destroy would delete it; import it, and set lifecycle.preventDestroy";
+      yield { path: "metadata.name", value: name, fix };
+    }
+    if (!spec.configuration) return;
+    const path = "spec.configuration";
+    const effect = isTyped(path) ? "each apply would set it back" : "it is not applied";
+    yield { path, fix: `the operator writes it, so ${effect}; remove it` };
+  },
+};
+
+const noNeededNull: ManifestRule = {
+  id: "MCO-074",
+  severity: "error",
+  summary: "No field that the CRD requires is null, as the provider cannot send a null.",
+  fix: "the server requires it and Terraform cannot send a null; give it a value",
+  source: PROVIDER,
+  *check({ kind, object }) {
+    for (const path of requiredNulls(object, CRD_SCHEMAS[kind], "")) {
+      const standIn = STAND_INS[path.split(".").at(-1) ?? ""];
+      yield { path, value: null, fix: standIn && `${noNeededNull.fix}, such as ${standIn}` };
+    }
+  },
+};
+
+const keptByTerraform: ManifestRule = {
+  ...changedByTerraform,
+  *check({ object }): Iterable<Finding> {
+    for (const [path, leaf] of leavesOf(object))
+      if (typeof leaf === "string" && !survivesTerraform(leaf)) yield { path };
+  },
+};
+
+function* requiredNulls(value: unknown, { fields = {}, required = [] }: Schema, path: string): Iterable<string> {
+  if (!isPlainObject(value)) return;
+  for (const [key, field] of Object.entries(fields)) {
+    if (value[key] === null && field.nullable && required.includes(key)) yield fieldPath(path, key);
+    yield* requiredNulls(value[key], field, fieldPath(path, key));
+  }
+}
+
+export const APPLIED_RULES: readonly ManifestRule[] = [
+  controllerConfig,
+  ownedByOperator,
+  noNeededNull,
+  keptByTerraform,
+];

@@ -1,0 +1,50 @@
+import { CORE_RULES } from "../../core/core-rules";
+import { RuleInfo, uniqueRules } from "../../core/rule";
+import { Kind } from "../kinds";
+import { FLEET_RULES } from "../together";
+import { APPLIED_RULES, openshiftCluster, secretInPlan } from "./applied";
+import { CONTENT_RULES } from "./contents";
+import { DISK_RULES } from "./disks";
+import { noRepeats } from "./entries";
+import { INSTALL_TIME_RULES } from "./install-time";
+import { KUBELET_RULES } from "./kubelet";
+import { volumes } from "./luks";
+import { METADATA_RULES } from "./metadata";
+import { PATH_RULES } from "./paths";
+import { POOL_RULES } from "./pool";
+import { PROP_RULES } from "./props";
+import { runtimeLimits } from "./runtime";
+import { SCHEMA_RULES } from "./schemas";
+import { ManifestRule } from "./shared";
+import { SYSTEM_RULES } from "./system";
+import { UNIT_RULES } from "./units";
+
+export const RULES_BY_KIND: Record<Kind, readonly ManifestRule[]> = {
+  MachineConfig: [
+    ...SYSTEM_RULES,
+    noRepeats,
+    ...PATH_RULES,
+    ...CONTENT_RULES,
+    ...UNIT_RULES,
+    ...DISK_RULES,
+    volumes,
+    ...INSTALL_TIME_RULES,
+  ],
+  MachineConfigPool: POOL_RULES,
+  KubeletConfig: KUBELET_RULES,
+  ContainerRuntimeConfig: [runtimeLimits],
+  ControllerConfig: [],
+};
+
+/** Every rule that an OpenShift manifest can meet. */
+export const OPENSHIFT_RULES: readonly RuleInfo[] = uniqueRules([
+  ...SCHEMA_RULES,
+  ...METADATA_RULES,
+  ...Object.values(RULES_BY_KIND).flat(),
+  ...FLEET_RULES,
+  ...APPLIED_RULES,
+  ...PROP_RULES,
+  openshiftCluster,
+  secretInPlan,
+  ...CORE_RULES,
+]);

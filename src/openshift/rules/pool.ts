@@ -1,0 +1,80 @@
+import { LabelSelector } from "../../cluster/label-selector";
+import { meets, requirementsOf } from "../../cluster/objects/selectors";
+import { tokensIn } from "../../core/data";
+import { isKnown } from "../../core/tokens";
+import { BUILT_IN_POOLS, ROLE_LABEL } from "../kinds";
+import { Subject } from "../subject";
+import { isAtLeast } from "../versions";
+import { ManifestRule, SOURCES } from "./shared";
+
+const SELECTOR = "spec.machineConfigSelector";
+
+const selectsConfigs: ManifestRule = {
+  id: "MCO-060",
+  severity: "warning",
+  summary: "A pool selects some configs and some nodes.",
+  fix: "an empty selector selects nothing, so the pool is never rendered; select the roles worker and the pool's name",
+  source: SOURCES.render,
+  *check({ spec }) {
+    if (requirementsOf(spec.machineConfigSelector).length === 0) yield { path: SELECTOR };
+    const fix = "the pool gets no nodes; select them by a label such as node-role.kubernetes.io/infra";
+    if (requirementsOf(spec.nodeSelector).length === 0) yield { path: "spec.nodeSelector", fix };
+  },
+};
+
+const inheritsWorker: ManifestRule = {
+  id: "MCO-061",
+  severity: "error",
+  summary: "A custom pool also selects the role `worker`. Before 4.18, it is a warning.",
+  fix: `a custom pool must inherit from worker; select ${ROLE_LABEL} In [worker, <its name>]`,
+  source: SOURCES.policy,
+  *check(subject) {
+    const { matchLabels = {}, matchExpressions = [] } = visibleSelector(subject) ?? {};
+    if (!visibleSelector(subject) || BUILT_IN_POOLS.includes(matchLabels[ROLE_LABEL])) return;
+    const inherits = matchExpressions.some(
+      (requirement) =>
+        requirement?.key === ROLE_LABEL && requirement.values && meets({ [ROLE_LABEL]: "worker" }, requirement),
+    );
+    if (!inherits) yield { path: SELECTOR, severity: isAtLeast(subject.release, "4.18") ? undefined : "warning" };
+  },
+};
+
+const selectsOwnName: ManifestRule = {
+  id: "MCO-062",
+  severity: "warning",
+  summary: "A pool selects its own name as a role.",
+  fix: "the pool does not select this name as a role, so no KubeletConfig or ContainerRuntimeConfig can reach it; use one word for both",
+  source: SOURCES.kubelet,
+  *check(subject) {
+    const { name: value } = subject.metadata;
+    const requirements = requirementsOf(visibleSelector(subject));
+    if (isKnown(value) && !requirements.every((requirement) => meets({ [ROLE_LABEL]: value }, requirement))) {
+      yield { path: "metadata.name", value };
+    }
+  },
+};
+
+const maxUnavailable: ManifestRule = {
+  id: "MCO-063",
+  severity: "error",
+  summary: "`maxUnavailable` is a count or a percentage. Zero is a warning, as it means one.",
+  fix: 'give a whole number with no quotes, or a whole percentage such as "10%"',
+  source: SOURCES.nodes,
+  *check({ spec: { maxUnavailable: value } }) {
+    const path = "spec.maxUnavailable";
+    if (!isKnown(value)) return;
+    if (typeof value === "string" && !/^[-+]?\d+%$/.test(value)) {
+      yield { path, value };
+    } else if (parseInt(String(value)) <= 0) {
+      yield { path, value, fix: "this is no way to stop updates, as 0 means 1; use `paused`", severity: "warning" };
+    }
+  },
+};
+
+/** The pool's selector of configs, unless it is empty or a part of it cannot be seen. */
+function visibleSelector({ spec: { machineConfigSelector: selector }, unread }: Subject): LabelSelector | undefined {
+  const isHidden = tokensIn(selector).length > 0 || unread.some((path) => path.startsWith(SELECTOR));
+  return isHidden || requirementsOf(selector).length === 0 ? undefined : selector;
+}
+
+export const POOL_RULES: readonly ManifestRule[] = [selectsConfigs, inheritsWorker, selectsOwnName, maxUnavailable];

@@ -1,0 +1,70 @@
+import { TerraformStack } from "cdktf";
+import { IConstruct } from "constructs";
+import { throwTogether } from "../core/problems";
+import { isInstance } from "../core/read-props";
+import { StackSurvey, whenStackIsComplete } from "../core/stack-survey";
+import type { ManifestFolder } from "./folder";
+import type { OpenShiftManifest } from "./manifest";
+import { Subject } from "./subject";
+import { reviewTogether } from "./together";
+
+const watched = new WeakSet<TerraformStack>();
+
+/** Has the manifests of a construct's stack judged together, once, when the stack is complete. */
+export function reviewStackWhenComplete(construct: IConstruct): void {
+  const stack = TerraformStack.of(construct);
+  if (watched.has(stack)) return;
+  watched.add(stack);
+  whenStackIsComplete(stack, (survey) => {
+    const manifests = manifestsIn(stack);
+    const groups = groupsOf(manifests, instancesIn<ManifestFolder>(stack, "ManifestFolder"), survey);
+    // A pool may be in another stack, or reach its cluster by another way.
+    const pools = poolsOfApp(stack);
+    const found = groups.flatMap((group) => {
+      const members = group.map(({ _built, node }) => ({ ..._built, title: node.path }));
+      return [...reviewTogether(members, pools)];
+    });
+    throwTogether(
+      found.map(
+        ([{ report }, problems]) =>
+          (): void =>
+            report(problems),
+      ),
+    );
+  });
+}
+
+export function manifestsIn(scope: IConstruct): OpenShiftManifest[] {
+  // One whose constructor threw is still in the tree.
+  return instancesIn<OpenShiftManifest>(scope, "OpenShiftManifest").filter(({ _built }) => _built);
+}
+
+function poolsOfApp({ node }: TerraformStack): Subject[] {
+  return manifestsIn(node.root)
+    .filter(({ kind }) => kind === "MachineConfigPool")
+    .map(({ _built }) => _built.subject);
+}
+
+function instancesIn<T>(scope: IConstruct, className: string): T[] {
+  return scope.node.findAll().filter((construct) => isInstance(construct, className)) as T[];
+}
+
+/** The manifests that go to one place: through one provider, into one folder, or by their `yaml`. */
+function groupsOf(
+  manifests: OpenShiftManifest[],
+  folders: ManifestFolder[],
+  { providers }: StackSurvey,
+): OpenShiftManifest[][] {
+  const hasChoice = providers.filter(({ terraformResourceType }) => terraformResourceType === "kubernetes").length > 1;
+  const byProvider = new Map<string | undefined, OpenShiftManifest[]>();
+  for (const manifest of manifests.filter(({ _built }) => _built.cluster)) {
+    const alias = hasChoice ? manifest._built.cluster?.kubernetesProvider?.alias : undefined;
+    byProvider.set(alias, byProvider.get(alias) ?? []);
+    byProvider.get(alias)?.push(manifest);
+  }
+  const groups = [...byProvider.values(), ...folders.map((folder) => folder.manifests)];
+  const placed = new Set(groups.flat());
+  const rest = manifests.filter((manifest) => !placed.has(manifest));
+  // With one place in the stack, that is most likely where the rest goes too.
+  return groups.length === 1 ? [[...groups[0], ...rest]] : [...groups, rest];
+}

@@ -1,0 +1,154 @@
+import { isKnown } from "../../core/tokens";
+import { cleanPath, itemsAt, nodesOf, SOURCES, unitFilesOf } from "../rules/shared";
+import { Subject } from "../subject";
+import { Member, roleOf } from "./pools";
+import { FleetRule } from "./rule";
+
+// What shows only in the merged config of a pool, which may be that of one MachineConfig.
+
+const MOST_BYTES = 1_572_864;
+
+/** A file that a config has the node write. */
+interface Write {
+  readonly at: string;
+  readonly file: string;
+  readonly isUnit: boolean;
+  readonly bytes: number;
+}
+
+const writesBySubject = new WeakMap<Subject, Write[]>();
+const bytesBySubject = new WeakMap<Subject, number>();
+
+const kernelHeaders: FleetRule = {
+  id: "MCO-007",
+  severity: "error",
+  summary: "A pool has the extension `kernel-devel` only with the default kernel.",
+  fix: "remove the extension or the kernel type",
+  source: SOURCES.validation,
+  *check({ pools }) {
+    for (const { configs } of pools) {
+      const chooser = configs.find(({ subject }) => ["realtime", "64k-pages"].includes(subject.spec.kernelType ?? ""));
+      if (!chooser) continue;
+      for (const member of configs) {
+        const fix = `it needs the default kernel, but ${nameFor(chooser, member)} picks ${chooser.subject.spec.kernelType}; remove one`;
+        for (const [path, value] of itemsAt("spec.extensions", member.subject.spec.extensions)) {
+          if (value === "kernel-devel") yield [member, { path, value, fix }];
+        }
+      }
+    }
+  },
+};
+
+const mergedSize: FleetRule = {
+  id: "MCO-009",
+  severity: "error",
+  summary:
+    "A pool's merged config has at most 1.5 MiB. From 80% it is a warning, as the operator's own files count too.",
+  fix: "move large files to a container image",
+  source: SOURCES.validation,
+  *check({ pools }) {
+    for (const { configs } of pools) {
+      const total = configs.reduce((sum, { subject }) => sum + bytesOf(subject), 0);
+      if (total <= MOST_BYTES * 0.8) continue;
+      const bytes = [...overridesIn(configs)].reduce((rest, [, hidden]) => rest - hidden.bytes, total);
+      if (bytes <= MOST_BYTES * 0.8) continue;
+      const largest = configs.reduce((a, b) => (bytesOf(b.subject) > bytesOf(a.subject) ? b : a));
+      const share = configs.length > 1 ? `, ${bytesOf(largest.subject)} of them here,` : "";
+      const fix = `the pool's configs have ${bytes} bytes${share} and the operator's own add more; the limit is ${MOST_BYTES}, so ${mergedSize.fix}`;
+      yield [largest, { path: "spec", fix, severity: bytes > MOST_BYTES ? undefined : "warning" }];
+    }
+  },
+};
+
+const fileOrUnit: FleetRule = {
+  id: "MCO-033",
+  severity: "error",
+  summary: "In a pool, no file is at the path of a unit or a drop-in that has text.",
+  fix: "keep the file or the unit",
+  source: SOURCES.ignition,
+  *check({ pools }) {
+    for (const { configs } of pools) {
+      const units = new Map(
+        configs.flatMap((member) =>
+          writesOf(member)
+            .filter(({ isUnit }) => isUnit)
+            .map(({ file }) => [file, member]),
+        ),
+      );
+      for (const member of units.size > 0 ? configs : []) {
+        for (const { at, file, isUnit } of writesOf(member)) {
+          const owner = isUnit ? undefined : units.get(file);
+          if (!owner) continue;
+          yield [
+            member,
+            {
+              path: `${at}.path`,
+              value: file,
+              fix: `a unit of ${nameFor(owner, member)} is written there too; keep one`,
+            },
+          ];
+        }
+      }
+    }
+  },
+};
+
+const oneWriter: FleetRule = {
+  id: "MCO-066",
+  severity: "warning",
+  summary: "No two configs of a pool write the same file, unit or drop-in.",
+  fix: "remove one, or waive this on the config that is meant to lose",
+  source: SOURCES.validation,
+  *check({ pools }) {
+    for (const { name, configs } of pools) {
+      for (const [loser, { at, file }, winner] of overridesIn(configs)) {
+        const isSameRole = roleOf(loser.subject) === roleOf(winner.subject);
+        const where = isSameRole ? "as its name sorts later" : `in the pool ${name}`;
+        yield [
+          loser,
+          { path: at, fix: `${winner.title} also writes ${JSON.stringify(file)}, and wins ${where}; ${oneWriter.fix}` },
+        ];
+      }
+    }
+  },
+};
+
+function nameFor(other: Member, reader: Member): string {
+  return other === reader ? "this config" : other.title;
+}
+
+/** Each write that a later config hides, with the config that has the last word. */
+function* overridesIn(configs: readonly Member[]): Iterable<[loser: Member, hidden: Write, winner: Member]> {
+  const keyOf = ({ isUnit, file }: Write): string => `${isUnit} ${file}`;
+  const winners = new Map(configs.flatMap((member) => writesOf(member).map((write) => [keyOf(write), member])));
+  for (const member of configs) {
+    for (const write of writesOf(member)) {
+      const winner = winners.get(keyOf(write)) ?? member;
+      if (winner !== member) yield [member, write, winner];
+    }
+  }
+}
+
+function writesOf({ subject }: Member): Write[] {
+  const writes =
+    writesBySubject.get(subject) ??
+    [
+      ...nodesOf(subject).flatMap(([at, node]) =>
+        node.path ? [{ at, file: cleanPath(node.path), isUnit: false, bytes: JSON.stringify(node).length }] : [],
+      ),
+      ...unitFilesOf(subject).flatMap(({ at, file, contents }) =>
+        contents ? [{ at, file, isUnit: true, bytes: contents.length }] : [],
+      ),
+    ].filter(({ file }) => isKnown(file));
+  writesBySubject.set(subject, writes);
+  return writes;
+}
+
+function bytesOf(subject: Subject): number {
+  const bytes =
+    bytesBySubject.get(subject) ?? Buffer.byteLength(JSON.stringify({ ...subject.spec, config: subject.ignition }));
+  bytesBySubject.set(subject, bytes);
+  return bytes;
+}
+
+export const MERGE_RULES: readonly FleetRule[] = [kernelHeaders, mergedSize, fileOrUnit, oneWriter];

@@ -1,0 +1,121 @@
+import { LabelRequirement } from "../../cluster/label-selector";
+import { meets, requirementsOf } from "../../cluster/objects/selectors";
+import { sortByText, tokensIn } from "../../core/data";
+import { API_GROUP, BUILT_IN_POOLS, Kind, poolLabel, ROLE_LABEL } from "../kinds";
+import { Subject } from "../subject";
+import { isAtLeast } from "../versions";
+
+/** A manifest among others. */
+export interface Member {
+  readonly subject: Subject;
+  /** How a message about another manifest names this one. */
+  readonly title: string;
+}
+
+export interface Pool {
+  readonly name: string;
+  /** Whether it is built in or has a manifest. If not, it is only the role of some config. */
+  readonly isKnown: boolean;
+  /** Its MachineConfigs in the order of the merge, where a later one wins. */
+  readonly configs: readonly Member[];
+  /** The KubeletConfigs and ContainerRuntimeConfigs that select it. */
+  readonly settings: readonly Member[];
+}
+
+/** The manifests of one cluster, sorted into its pools. */
+export interface Fleet {
+  readonly members: readonly Member[];
+  readonly pools: readonly Pool[];
+  /** Whether every pool's labels and selector can be seen, so that "no pool selects it" can be said. */
+  readonly seesAllPools: boolean;
+}
+
+interface PoolOutline {
+  readonly name: string;
+  readonly isKnown: boolean;
+  readonly labels: Record<string, string>;
+  readonly configs: LabelRequirement[];
+}
+
+/** `otherPools` may reach the cluster by another way than `members`. A member of the same name takes their place. */
+export function fleetOf(members: readonly Member[], otherPools: readonly Subject[]): Fleet {
+  const poolManifests = [...otherPools, ...ofKind(members, "MachineConfigPool").map(({ subject }) => subject)];
+  const visible = members.filter(({ subject }) => isVisible(subject));
+  const configs = inMergeOrder(ofKind(visible, "MachineConfig"));
+  const settings = ofKind(visible, "KubeletConfig", "ContainerRuntimeConfig").map((member) => ({
+    member,
+    requirements: requirementsOf(member.subject.spec.machineConfigPoolSelector),
+  }));
+  const known = knownPools(poolManifests.filter(isVisible));
+  const strayRoles = configs
+    .filter(({ subject }) => !known.some((pool) => selects(pool.configs, subject.metadata.labels)))
+    .flatMap(({ subject }) => roleOf(subject) ?? []);
+  const pools = [...known, ...[...new Set(strayRoles)].map((role) => outlineOf(role, false))].map((pool) => ({
+    ...pool,
+    configs: configs.filter(({ subject }) => selects(pool.configs, subject.metadata.labels)),
+    settings: settings.filter(({ requirements }) => selects(requirements, pool.labels)).map(({ member }) => member),
+  }));
+  // A config that no pool is seen to have must still hold up by itself.
+  const pooled = new Set(pools.flatMap((pool) => pool.configs));
+  const loners = ofKind(members, "MachineConfig").filter((member) => !pooled.has(member));
+  const ofOne = loners.map((member): Pool => ({ name: "", isKnown: false, configs: [member], settings: [] }));
+  return { members, pools: [...pools, ...ofOne], seesAllPools: poolManifests.every(isVisible) };
+}
+
+export function ofKind(members: readonly Member[], ...kinds: Kind[]): Member[] {
+  return members.filter(({ subject }) => kinds.includes(subject.kind));
+}
+
+export function roleOf({ metadata }: Subject): string | undefined {
+  return metadata.labels?.[ROLE_LABEL];
+}
+
+/** Whether all that decides which pool a manifest belongs to is known at synth. */
+export function isVisible({ metadata: { name, labels }, spec, unread }: Subject): boolean {
+  const deciding = [name, labels, spec.machineConfigSelector, spec.machineConfigPoolSelector];
+  return (
+    tokensIn(deciding).length === 0 && !unread.some((path) => /^(metadata|spec\.machineConfig\w*Selector)/.test(path))
+  );
+}
+
+/** An empty selector selects nothing, as the operator reads it. */
+function selects(requirements: readonly LabelRequirement[], labels: Record<string, string> = {}): boolean {
+  return requirements.length > 0 && requirements.every((requirement) => meets(labels, requirement));
+}
+
+function knownPools(manifests: readonly Subject[]): PoolOutline[] {
+  const builtIn = new Map(BUILT_IN_POOLS.map((name) => [name, outlineOf(name, true)]));
+  const pools = new Map(builtIn);
+  for (const {
+    metadata: { name = "", labels },
+    spec,
+  } of manifests) {
+    const configs = requirementsOf(spec.machineConfigSelector);
+    // A manifest of a built-in pool may be a patch, which leaves the rest as it is.
+    const base = builtIn.get(name);
+    pools.set(name, {
+      name,
+      isKnown: true,
+      labels: { ...base?.labels, ...labels },
+      configs: configs.length === 0 && base ? base.configs : configs,
+    });
+  }
+  return [...pools.values()];
+}
+
+function outlineOf(name: string, isBuiltIn: boolean): PoolOutline {
+  const labels = {
+    [poolLabel(name)]: "",
+    ...(isBuiltIn && { [`${API_GROUP}/mco-built-in`]: "" }),
+    ...(isBuiltIn && name !== "worker" && { [`operator.${API_GROUP}/required-for-upgrade`]: "" }),
+  };
+  const values = isBuiltIn ? [name] : ["worker", name];
+  return { name, isKnown: isBuiltIn, labels, configs: [{ key: ROLE_LABEL, operator: "In", values }] };
+}
+
+/** By name, byte for byte. From 4.15, those of the worker role come first, so that a custom pool's own win. */
+function inMergeOrder(configs: readonly Member[]): Member[] {
+  const workersFirst = configs.every(({ subject }) => isAtLeast(subject.release, "4.15"));
+  const rankOf = (subject: Subject): number => Number(workersFirst && roleOf(subject) !== "worker");
+  return sortByText(configs, ({ subject }) => `${rankOf(subject)} ${subject.metadata.name}`);
+}
