@@ -25,7 +25,8 @@ function fieldOf({ type, optional, docs }: jsii.Property): Field {
     type: typeOf(type),
     required: !optional || undefined,
     content: tags.content as Field["content"],
-    sensitive: "sensitive" in tags || undefined,
+    // What is given in the place of FileContents is most likely the contents.
+    sensitive: "sensitive" in tags || JSON.stringify(type).includes(".FileContents") || undefined,
     mayBeEmpty: "mayBeEmpty" in tags || undefined,
   };
 }

@@ -22,7 +22,7 @@ test("making a binding leaves stack traces as they were, also when it throws", (
 
 test("importing the library loads no bindings or parsers, and a pool loads only its own modules", () => {
   const program = `
-    const loaded = () => Object.keys(require.cache).flatMap((path) => /(provider-\\w+.lib.*|smol-toml|node_modules.yaml)/.exec(path)?.[1] ?? []);
+    const loaded = () => Object.keys(require.cache).flatMap((path) => /(provider-\\w+.lib.*|smol-toml|pako|node_modules.yaml)/.exec(path)?.[1] ?? []);
     const { Cluster, ManagedNodePool } = require("./src");
     const { TerraformStack, Testing } = require("cdktf");
     const atImport = loaded();

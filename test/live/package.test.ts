@@ -72,6 +72,24 @@ describe("from a tarball, with only the AWS bindings", () => {
     expect((await node(app, EKS_POOL)).stdout).toContain('"user_data"');
   });
 
+  test("a manifest needs no bindings until it is applied, and the command checks it", async () => {
+    const program = (cluster: string) => `
+      const { Testing } = require("cdktf");
+      const { Cluster, FileContents, MachineConfigManifest } = require("cdktf-managed-k8s");
+      const files = [{ path: "/usr/a", contents: FileContents.text("a".repeat(99)) }];
+      Testing.synthScope((stack) => console.log(new MachineConfigManifest(stack, "a", { name: "a", role: "worker", files, cluster: ${cluster} }).yaml));`;
+    const { stdout: yaml } = await node(app, program("undefined"));
+    expect(yaml).toContain("compression: gzip");
+    writeFileSync(join(app, "a.yaml"), yaml);
+    const args = ["check", "--fail-on", "warning", "a.yaml"];
+    expect(await run(join(app, "node_modules/.bin/managed-k8s"), args, { cwd: app, allow: [1] })).toMatchObject({
+      stdout: expect.stringMatching(/^a\.yaml:13: warning: .*MCO-026/),
+    });
+    expect((await node(app, program("Cluster.kubernetes()"))).stderr).toContain(
+      "run: npm install @cdktf/provider-kubernetes",
+    );
+  });
+
   test("an AKS pool says what to install", async () => {
     expect((await node(app, AKS_POOL)).stderr).toContain("run: npm install @cdktf/provider-azurerm");
   });

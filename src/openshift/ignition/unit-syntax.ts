@@ -23,6 +23,9 @@ export function readUnit(text: string): UnitSyntax {
     const kind = continued ?? (/^[#;]/.test(content) ? "comment" : /^(\[|$)/.test(content) ? undefined : "setting");
 
     if (!continued && kind === "setting") {
+      // Before the first section, the operator takes any bracket for the start of one.
+      if (section === undefined && /^[^#;]*\[/.test(content))
+        return failure("comes before any section, and has a [; put a header such as [Service] first");
       if (section === undefined) ignoredLine ??= index + 1;
       else if (/^[^\r]*?=/.test(content)) sections.add(section);
       else

@@ -4,8 +4,8 @@ import { fieldPath } from "../../core/rule";
 import { sensitive } from "../../core/secrets";
 import { isToken } from "../../core/tokens";
 import { IGNITION_3_SCHEMA } from "../../generated/openshift-schemas";
-import { Ignition } from "../ignition/types";
-import { MachineConfigManifestProps } from "../machine-config";
+import { Ignition, Unit } from "../ignition/types";
+import { MachineConfigManifestProps, SystemdUnit } from "../machine-config";
 import { propsAgree } from "../rules/props";
 import { firstReleaseWith, ignitionVersionsOf } from "../versions";
 import { Drafting } from "./drafting";
@@ -21,7 +21,7 @@ export function resolveMachineConfig(props: MachineConfigManifestProps, drafting
 
 function resolveIgnition(props: MachineConfigManifestProps, drafting: Drafting): Data {
   const { storage, units: mountUnits } = resolveStorage(props.storage ?? {}, props.fips === true, drafting);
-  const ownUnits = props.units?.map((unit, index) => drafting.from(`units[${index}]`, unit));
+  const ownUnits = props.units?.map((unit, index) => drafting.from(`units[${index}]`, inReadingOrder(unit)));
   const { units } = overlay({ units: mountUnits }, { units: ownUnits ?? [] }, drafting);
   const core = compact({
     sshAuthorizedKeys: nonEmpty(props.sshAuthorizedKeys),
@@ -47,6 +47,16 @@ function resolveIgnition(props: MachineConfigManifestProps, drafting: Drafting):
     drafting,
   );
   return drafting.from({ prop: "config", isRaw: true }, Object.assign({ ignition }, body, { ignition }));
+}
+
+function inReadingOrder({ name, enabled, mask, contents, dropins }: SystemdUnit): Unit {
+  return {
+    name,
+    enabled,
+    mask,
+    contents,
+    dropins: dropins?.map((dropin) => ({ name: dropin.name, contents: dropin.contents })),
+  };
 }
 
 /** The newest that the release takes. With no release, the oldest that will do, which every cluster that could use it takes. */

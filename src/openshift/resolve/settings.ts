@@ -1,4 +1,5 @@
 import { compact, Data } from "../../core/data";
+import { SHAPES } from "../../generated/shapes";
 import { ContainerRuntimeConfigManifestProps } from "../container-runtime-config";
 import { KubeletConfigManifestProps, TlsSecurityProfile } from "../kubelet-config";
 import { propsAgree } from "../rules/props";
@@ -7,13 +8,12 @@ import { poolSelectorOf } from "./pools";
 
 export function resolveKubeletConfig(props: KubeletConfigManifestProps, drafting: Drafting): Data {
   const { kubelet = {}, kubeletConfig: raw = {}, autoSizingReserved, logLevel, tlsSecurityProfile } = props;
-  const typedKeys = Object.keys(kubelet);
-  for (const key of typedKeys.filter((name) => raw[name] !== undefined)) {
+  for (const key of Object.keys(kubelet).filter((name) => raw[name] !== undefined)) {
     drafting.report(propsAgree, { path: `kubeletConfig.${key}`, fix: `set it or kubelet.${key}, not both` });
   }
   const settings = compact({ ...raw, ...kubelet });
   const renames = Object.fromEntries([
-    ...typedKeys.map((key) => [key, `kubelet.${key}`]),
+    ...Object.keys(SHAPES.KubeletSettings).map((key) => [key, `kubelet.${key}`]),
     ...Object.keys(raw).map((key) => [key, `kubeletConfig.${key}`]),
   ]);
   return {

@@ -7,12 +7,12 @@ import { Decoded, decodeDataUrl, decompress } from "../ignition/data-url";
 import { Resource } from "../ignition/types";
 import { Subject } from "../subject";
 import { isAtLeast } from "../versions";
-import { At, CONFIG, filesOf, itemsAt, ManifestRule, SOURCES, STORAGE } from "./shared";
+import { At, CONFIG, filesOf, isUrl, itemsAt, ManifestRule, repeated, SOURCES, STORAGE } from "./shared";
 
 // What files hold, and what else Ignition fetches. No finding shows a source, which may be a secret.
 
 const MOST_DECOMPRESSED_BYTES = 128 * MEBIBYTE;
-const FETCHED_SCHEME = /^(https?|tftp|s3|gs|arn|data):/i;
+const FETCHED_SCHEME = /^((https?|tftp|s3|gs|data):|arn:[^:]*:s3:.*\/)/i;
 const HASH = /^(sha256-[\da-f]{64}|sha512-[\da-f]{128})$/i;
 
 const embedded: ManifestRule = {
@@ -88,10 +88,11 @@ const fetchable: ManifestRule = {
     for (const [at, { source, httpHeaders }] of fetchedBy(subject)) {
       const isNeeded = at.endsWith("]");
       if (isToken(source)) continue;
-      if (source ? !FETCHED_SCHEME.test(source) : isNeeded) yield { path: `${at}.source` };
+      if (source ? !isUrl(source, FETCHED_SCHEME) : isNeeded) yield { path: `${at}.source` };
       if (httpHeaders?.length && !/^https?:/i.test(source ?? "")) {
         yield { path: `${at}.httpHeaders`, fix: "only an http or https source takes headers" };
       }
+      yield* repeated(itemsAt(`${at}.httpHeaders`, httpHeaders), "name");
       for (const [path, { name, value }] of itemsAt(`${at}.httpHeaders`, httpHeaders)) {
         if (!name || value === "") yield { path, fix: "give the header a name, and a value that is not empty" };
       }
@@ -99,7 +100,7 @@ const fetchable: ManifestRule = {
     const { ignition, networkd } = subject.ignition;
     for (const field of ["httpProxy", "httpsProxy"] as const) {
       const url = ignition?.proxy?.[field];
-      if (isKnown(url) && !/^https?:/i.test(url))
+      if (isKnown(url) && !isUrl(url))
         yield { path: `${CONFIG}.ignition.proxy.${field}`, fix: "give an http or https URL" };
     }
     if (networkd?.units?.length)

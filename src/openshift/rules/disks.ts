@@ -28,13 +28,17 @@ const partitionTables: ManifestRule = {
   *check(subject) {
     for (const [at, disk] of disksOf(subject)) {
       const partitions = itemsAt(`${at}.partitions`, disk.partitions);
-      yield* checkPath(`${at}.device`, disk.device, subject.isSpec2);
+      yield* checkPath(`${at}.device`, disk.device);
+      if (subject.isSpec2 && partitions.length > 0) {
+        yield { path: `${at}.partitions`, fix: "the operator cannot convert partitions of Ignition 2; use Ignition 3" };
+        continue;
+      }
       yield* repeated(
         partitions.filter(([, { number }]) => number),
         "number",
       );
       yield* repeated(partitions, "label");
-      for (const [path, partition] of partitions) yield* checkPartition(path, partition, subject.isSpec2);
+      for (const [path, partition] of partitions) yield* checkPartition(path, partition);
       yield* overlaps(partitions);
     }
   },
@@ -129,9 +133,9 @@ function disksOf({ ignition: { storage } }: Subject): At<Disk>[] {
   return itemsAt(`${STORAGE}.disks`, storage?.disks);
 }
 
-function* checkPartition(at: string, partition: Partition, isSpec2: boolean): Iterable<Finding> {
+function* checkPartition(at: string, partition: Partition): Iterable<Finding> {
   const { label, number, startMiB, sizeMiB, guid, typeGuid, shouldExist } = partition;
-  if (!number && label === undefined && !isSpec2) yield { path: at, fix: "give it a number or a label" };
+  if (!number && label === undefined) yield { path: at, fix: "give it a number or a label" };
   for (const [field, value] of Object.entries({ number, startMiB, sizeMiB }))
     yield* integerIn(`${at}.${field}`, value, 0);
   yield* tooLong(`${at}.label`, label, 36);

@@ -1,8 +1,9 @@
 import { repeats } from "../../core/checks";
 import { Finding } from "../../core/rule";
 import { isKnown } from "../../core/tokens";
+import { Node } from "../ignition/types";
 import { Subject } from "../subject";
-import { CONFIG, itemsAt, ManifestRule, nodesOf, repeated, SOURCES, STORAGE, unitsOf } from "./shared";
+import { At, cleanPath, CONFIG, itemsAt, ManifestRule, nodesOf, repeated, SOURCES, STORAGE, unitsOf } from "./shared";
 
 export const noRepeats: ManifestRule = {
   id: "MCO-014",
@@ -13,19 +14,20 @@ export const noRepeats: ManifestRule = {
   source: SOURCES.ignition,
   *check(subject) {
     for (const [at, { dropins }] of unitsOf(subject)) yield* repeated(itemsAt(`${at}.dropins`, dropins), "name");
-    const paths = repeated(nodesOf(subject), "path");
-    const units = repeated(unitsOf(subject), "name");
-    if (!subject.isSpec2) return yield* [...paths, ...units, ...otherRepeats(subject)];
-    for (const finding of [...paths, ...units]) {
-      const isReplaced = /\.(files|units)\[/.test(finding.path);
+    const nodes = nodesOf(subject).map(([at, { path }]): At<Node> => [at, { path: path && cleanPath(path) }]);
+    for (const finding of [...repeated(nodes, "path"), ...repeated(unitsOf(subject), "name")]) {
+      const isReplaced = subject.isSpec2 && /\.(files|units)\[/.test(finding.path);
       yield isReplaced
         ? { ...finding, fix: "it replaces an earlier entry; keep only one", severity: "warning" }
         : finding;
     }
+    // The operator joins the users of spec 2, and their keys.
+    if (!subject.isSpec2) yield* repeatedUsers(subject);
+    yield* otherRepeats(subject);
   },
 };
 
-function* otherRepeats({ ignition: { ignition, passwd, storage = {} } }: Subject): Iterable<Finding> {
+function* repeatedUsers({ ignition: { passwd } }: Subject): Iterable<Finding> {
   for (const section of ["users", "groups"] as const) {
     const entries = itemsAt(`${CONFIG}.passwd.${section}`, passwd?.[section]);
     yield* repeated(entries, "name");
@@ -34,6 +36,9 @@ function* otherRepeats({ ignition: { ignition, passwd, storage = {} } }: Subject
       yield* repeated(itemsAt(`${at}.groups`, groups));
     }
   }
+}
+
+function* otherRepeats({ ignition: { ignition, storage = {} } }: Subject): Iterable<Finding> {
   yield* repeated(itemsAt(`${STORAGE}.disks`, storage.disks), "device");
   yield* repeated(itemsAt(`${STORAGE}.filesystems`, storage.filesystems), "device");
   const [arrays, volumes] = [itemsAt(`${STORAGE}.raid`, storage.raid), itemsAt(`${STORAGE}.luks`, storage.luks)];

@@ -2,7 +2,7 @@ import { matches, oneOf } from "../../core/checks";
 import { Finding } from "../../core/rule";
 import { isKnown } from "../../core/tokens";
 import { Clevis } from "../ignition/types";
-import { checkPath, itemsAt, ManifestRule, SOURCES, STORAGE, tooLong } from "./shared";
+import { checkPath, isUrl, itemsAt, ManifestRule, SOURCES, STORAGE, tooLong } from "./shared";
 
 const CEX_ARGUMENT = "rd.luks.key=/etc/luks/cex.key";
 
@@ -42,7 +42,7 @@ function* checkClevis(at: string, clevis: Clevis): Iterable<Finding> {
     if (hasPins(clevis)) yield { path: `${at}.custom`, fix: "it excludes tang, tpm2 and threshold; keep one" };
   }
   for (const [path, { url = "", thumbprint, advertisement }] of itemsAt(`${at}.tang`, clevis.tang)) {
-    if (isKnown(url) && !/^https?:/i.test(url)) yield { path: `${path}.url`, fix: "give an http or https URL" };
+    if (isKnown(url) && !isUrl(url)) yield { path: `${path}.url`, fix: "give an http or https URL" };
     if (!thumbprint) yield { path: `${path}.thumbprint`, value: thumbprint, fix: "give what tang-show-keys prints" };
     if (advertisement && isKnown(advertisement) && !isJson(advertisement)) {
       yield { path: `${path}.advertisement`, fix: "give the JSON that the server has at /adv" };

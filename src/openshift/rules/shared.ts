@@ -91,3 +91,8 @@ export function tooLong(path: string, value: string | undefined, mostBytes: numb
   const isOver = isKnown(value) && Buffer.byteLength(value) > mostBytes;
   return isOver ? [{ path, value, fix: `use at most ${mostBytes} bytes` }] : [];
 }
+
+export function isUrl(text: string, scheme: RegExp = /^https?:/i): boolean {
+  // The WHATWG parser drops line breaks, where Go's refuses them.
+  return scheme.test(text) && !/\p{Control}/u.test(text) && URL.canParse(text);
+}

@@ -24,7 +24,12 @@ const selected: FleetRule = {
     for (const member of unreached(fleet, "configs", ofKind(fleet.members, "MachineConfig"))) {
       const value = roleOf(member.subject);
       // "worker-rt" is near to "worker", but is the name of another pool.
-      const match = value && closest(value, names.filter((name) => Math.abs(name.length - value.length) <= 1));
+      const match =
+        value &&
+        closest(
+          value,
+          names.filter((name) => Math.abs(name.length - value.length) <= 1),
+        );
       const advice = match && match !== value ? `did you mean ${match}?` : `add the pool, or ${ELSEWHERE}`;
       const fix = value ? `no pool here selects this role, so the config does nothing; ${advice}` : undefined;
       yield [member, { path: entryPath("metadata.labels", ROLE_LABEL), value, fix }];

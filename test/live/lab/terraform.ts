@@ -92,6 +92,10 @@ export class Terraform {
     };
   }
 
+  async outputs(): Promise<Record<string, { value: any; sensitive: boolean }>> {
+    return JSON.parse((await this.run(["output", "-json"])).stdout);
+  }
+
   /** Fails, with the plan as the message, unless it is empty. */
   async expectEmptyPlan(): Promise<void> {
     const { status, stdout } = await this.run(["plan", "-no-color", "-parallelism=20", "-detailed-exitcode"], [0, 2]);
