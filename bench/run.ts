@@ -4,11 +4,13 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ModuleKind, ScriptTarget, transpile } from "typescript";
+import { writeManifests } from "./manifests";
 
 const FOLDER = ".build/bench";
 const SCRIPT = join(FOLDER, "scenario.js");
 
-type Scenario = readonly [name: string, pools: number];
+/** `count` is of pools, or for `check`, of manifests. */
+type Scenario = readonly [name: string, count: number];
 type Cost = Record<"time" | "memory", number>;
 
 interface Comparison {
@@ -41,13 +43,19 @@ const COMPARISONS: Comparison[] = [
     rounds: 3,
     limits: { time: 11 },
   },
+  {
+    title: "check on 1,000 manifests, against 100",
+    ours: ["check", 1000],
+    base: ["check", 100],
+    rounds: 11,
+    limits: { time: 11 },
+  },
 ];
 
-function measure([name, pools]: Scenario): Cost {
+function measure([name, count]: Scenario): Cost {
+  const folder = join(FOLDER, name === "check" ? `manifests-${count}` : name);
   const start = performance.now();
-  const peakKiB = execFileSync(process.execPath, [SCRIPT, name, String(pools), join(FOLDER, name)], {
-    encoding: "utf8",
-  });
+  const peakKiB = execFileSync(process.execPath, [SCRIPT, name, String(count), folder], { encoding: "utf8" });
   return { time: performance.now() - start, memory: Number(peakKiB) / 1024 };
 }
 
@@ -67,6 +75,7 @@ writeFileSync(
   transpile(readFileSync("bench/scenario.ts", "utf8"), { module: ModuleKind.CommonJS, target: ScriptTarget.ES2022 }),
 );
 deepStrictEqual(outputOf("library"), outputOf("bindings"));
+for (const count of [100, 1000]) writeManifests(join(FOLDER, `manifests-${count}`), count);
 
 for (const { title, ours, base, rounds, limits } of COMPARISONS) {
   const samples = Array.from({ length: rounds }, () => [measure(ours), measure(base)]);

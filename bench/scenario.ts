@@ -1,4 +1,4 @@
-// One measured process: `scenario NAME POOLS OUTDIR`. It prints its peak memory in KiB.
+// One measured process: `scenario NAME COUNT FOLDER`. It prints its peak memory in KiB.
 import { App, TerraformStack } from "cdktf";
 import { Construct } from "constructs";
 
@@ -106,8 +106,15 @@ function synth(build: Build, pools: number, outdir: string): void {
   app.synth();
 }
 
-const [scenario, pools, outdir] = process.argv.slice(2);
+function check(folder: string, count: number): void {
+  const { runCli } = require(`${LIBRARY}/cli/run`) as typeof import("../src/cli/run");
+  const { stdout = "", status } = runCli(["check", folder]);
+  if (status !== 0 || !stdout.includes(`Checked ${count} manifests`)) throw new Error(`check did not pass:\n${stdout}`);
+}
+
+const [scenario, count, folder] = process.argv.slice(2);
 if (scenario === "load-library") require(LIBRARY);
-if (scenario === "library") synth(withLibrary, Number(pools), outdir);
-if (scenario === "bindings") synth(withBindings, Number(pools), outdir);
+if (scenario === "library") synth(withLibrary, Number(count), folder);
+if (scenario === "bindings") synth(withBindings, Number(count), folder);
+if (scenario === "check") check(folder, Number(count));
 console.log(process.resourceUsage().maxRSS);

@@ -54,6 +54,11 @@ export function tokensIn(value: unknown): [path: string, token: unknown][] {
   return [...leavesOf(value)].filter(([, leaf]) => isToken(leaf));
 }
 
+/** A map, or nothing if it is known to be empty. */
+export function unlessEmpty(map: Record<string, string> | undefined): Record<string, string> | undefined {
+  return isToken(map) ? map : compact(map);
+}
+
 export function nonEmpty<T>(list: T[] | undefined): T[] | undefined {
   return list?.length ? list : undefined;
 }

@@ -1,4 +1,5 @@
 import { Construct } from "constructs";
+import { DNS_SUBDOMAIN } from "../cluster/label-checks";
 import { hiddenByToken } from "../core/core-rules";
 import { STANDARD_INPUT } from "../core/input";
 import { Problems, throwTogether } from "../core/problems";
@@ -64,7 +65,7 @@ export function buildInclude(include: Construct, given: ManifestIncludeProps): O
   const firsts = new Map<string, ManifestInFile>();
   const steps = manifests.map((found, index) => (): void => {
     const draft = draftOf(found);
-    const id = `${found.kind}-${found.name?.replaceAll("/", "--") ?? `#${index}`}`;
+    const id = `${found.kind}-${DNS_SUBDOMAIN.test(found.name ?? "") ? found.name : `#${index}`}`;
     const first = firsts.get(id);
     if (first) {
       const fix = `${first.file}:${first.lineOf("")} has this name too; rename one, or leave out a patch`;

@@ -52,7 +52,8 @@ export function applyManifest(
     // The provider sends back the spec.configuration that it last read. Forced, that could undo a newer rollout.
     forceConflicts: props.forceConflicts ?? kind !== "MachineConfigPool",
     // A MachineConfig's labels decide which nodes reboot. People label pools by hand, for selectors to find.
-    ownsLabels: kind === "MachineConfig",
+    // The provider fails on a label that it owns and that is unknown at plan time.
+    ownsLabels: kind === "MachineConfig" && tokensIn((subject.object.metadata as Data).labels).length === 0,
     dependsOn: dependsOn.length > 0 ? dependsOn : undefined,
     lifecycle: resolveLifecycle(props.lifecycle, []),
   });

@@ -28,7 +28,7 @@ export function readManifestFiles(paths: readonly string[]): ManifestFiles {
   const manifests: ManifestInFile[] = [];
   const otherKinds = new Map<string, number>();
   const passOver = (kind: unknown, count: number): void => {
-    const name = typeof kind === "string" && /^\w{1,63}$/.test(kind) ? kind : "no kind";
+    const name = isKindName(kind) ? kind : "no kind";
     if (count > 0) otherKinds.set(name, (otherKinds.get(name) ?? 0) + count);
   };
   for (const found of objects) {
@@ -38,7 +38,7 @@ export function readManifestFiles(paths: readonly string[]): ManifestFiles {
       const hasOwner = Array.isArray(ownerReferences) && ownerReferences.length > 0;
       const object = withoutServerFields(found.object);
       manifests.push({ ...found, object, kind, name: typeof name === "string" ? name : undefined, hasOwner });
-    } else if (found.object.apiVersion === API_VERSION && typeof found.object.kind !== "string") {
+    } else if (found.object.apiVersion === API_VERSION && !isKindName(found.object.kind)) {
       unreadable.push({
         file: found.file,
         line: found.lineOf("kind"),
@@ -66,4 +66,8 @@ function kindOf({ apiVersion, kind }: Data): Kind | undefined {
   if (isKind(kind)) return isOurGroup || !String(apiVersion).includes("/") ? kind : undefined;
   const mayBeSlip = String(apiVersion).startsWith(API_GROUP) && !SIBLING_KINDS.test(kind);
   return mayBeSlip ? (closest(kind.slice(0, 63), KINDS) as Kind | undefined) : undefined;
+}
+
+function isKindName(kind: unknown): kind is string {
+  return typeof kind === "string" && /^\w{1,63}$/.test(kind);
 }

@@ -135,6 +135,9 @@ describe("input that cannot be read exits 2, names the cause and quotes nothing"
     ["a.yaml:2: cannot be read: an alias has no anchor", `${head}a: &a [*a]\n`],
     ["a.yaml:2: cannot be read: it holds a cdktf token", `${head}a: \${TfToken[TOKEN.0]}\n`],
     ["a.yaml:1: cannot be read: an object has no kind", head],
+    ["a.yaml:2: cannot be read: an object has no kind", `${head}kind: ＭａｃｈｉｎｅＣｏｎｆｉｇ\n`],
+    ["a.yaml:1: cannot be read: it is not valid YAML: it has a Markdown fence", `\`\`\`yaml\n${head}`],
+    ["a.yaml:1: cannot be read: it is not valid YAML: it has a no-break space", chronyYaml().replace(" ", "\u00a0")],
     ["a.yaml:2: cannot be read: it is not valid UTF-8", Buffer.from(`${head}# café\n`, "latin1")],
     ["a.yaml: cannot be read: it has NUL bytes", Buffer.from(head, "utf16le")],
     ["a.yaml:2: cannot be read: it is nested deeper than the limit of 100", `${head}a: ${"[".repeat(100_000)}`],
@@ -144,6 +147,11 @@ describe("input that cannot be read exits 2, names the cause and quotes nothing"
     expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
     expect(stdout).toMatch(/^b\.yaml:14: error: .*\n.*Could not read 1 input/);
     expect(stdout + stderr).not.toContain("hunter2");
+  });
+
+  test("an empty file that is named, as a failed export leaves", () => {
+    const { status, stderr } = runCli(["check", join(folderWith({ "a.yaml": "\n" }), "a.yaml")]);
+    expect([status, stderr]).toEqual([2, expect.stringContaining("it is empty")]);
   });
 
   test("a file past the size limit, a missing one and an empty folder", () => {

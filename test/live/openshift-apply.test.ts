@@ -1,6 +1,6 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { DataResource, TerraformStack, TerraformVariable, Token } from "cdktf";
+import { DataResource, Fn, TerraformStack, TerraformVariable, Token } from "cdktf";
 import { parse } from "yaml";
 import { referencePath } from "../../scripts/reference";
 import { ManifestFolder, ManifestInclude } from "../../src";
@@ -61,7 +61,7 @@ const STEPS: Record<Kind, object>[] = [
   {
     MachineConfig: { kernelArguments: ["nosmt"] },
     MachineConfigPool: FULL.MachineConfigPool[1],
-    KubeletConfig: { logLevel: 3 },
+    KubeletConfig: { logLevel: 3, kubelet: { kubeReserved: {} } },
     ContainerRuntimeConfig: { overlaySize: "1G" },
     ControllerConfig: { ...CONTROLLER_NON_NULLS, proxy: { noProxy: "b" }, networkType: "OVNKubernetes" },
   },
@@ -158,12 +158,12 @@ test.each(FORMATS)("as %s, tokens of each type apply, plan empty and match the o
     app((stack) => {
       const variable = (name: string, type?: string, sensitive?: boolean) =>
         new TerraformVariable(stack, name, { type, sensitive });
-      const late = new DataResource(stack, "late", {});
       const keys = variable("keys", "list(string)").listValue;
+      const late = new DataResource(stack, "late", { triggersReplace: { keys } });
       const config = add(stack, "MachineConfig", {
         cluster,
         name: `99-${variable("name", "string").stringValue}`,
-        labels: Token.asStringMap(variable("labels", "map(string)").value),
+        labels: Fn.merge([variable("labels", "map(string)").value, { late: late.id }]),
         files: [{ path: "/etc/a", contents: text(`id=${late.id}\n`), mode: variable("mode", "string").stringValue }],
         sshAuthorizedKeys: keys,
         kernelArguments: keys,
@@ -214,7 +214,10 @@ test.each(FORMATS)("as %s, tokens of each type apply, plan empty and match the o
     ["kubelet_Yaml", KubeletConfig.spec, false],
     ["pool_Yaml", MachineConfigPool.spec, false],
   ]);
-  expect(Object.values((await terraform.setVariables({ ...values, keys: ["c"] }).plan()).changes)).toEqual(["update"]);
+  expect(Object.values((await terraform.setVariables({ ...values, keys: ["c"] }).plan()).changes)).toEqual([
+    "update",
+    "delete,create",
+  ]);
   await terraform.applyPlan();
 });
 

@@ -21,15 +21,18 @@ beforeAll(async () => (await server.start()).installCrds(referencePath("openshif
 afterAll(() => server.stop());
 
 /** Each text as a file, which is encoded, and as a kernel argument, which is not. */
-const propsFor = (texts: string[]) => ({
+const propsFor = (texts: string[], asArguments = texts) => ({
   files: texts.map((value, index) => ({ path: `/etc/${index}`, contents: text(value) })),
-  kernelArguments: texts,
+  kernelArguments: asArguments,
 });
 
-async function expectTexts(spec: any, texts: string[]) {
+/** Outside a file, MCO-074 refuses these characters. */
+const sendable = (texts: string[]) => texts.filter((_, index) => !/[\x7f-\x9f]/.test(WHOLE[index]));
+
+async function expectTexts(spec: any, texts: string[], asArguments = texts) {
   const files = await Promise.all(spec.config.storage.files.map(({ contents }: any) => bytesOf(contents)));
   expect(files.map(String)).toEqual(texts);
-  expect(spec.kernelArguments).toEqual(texts);
+  expect(spec.kernelArguments).toEqual(asArguments);
 }
 
 async function specsReadByKubectl(yaml: string): Promise<any[]> {
@@ -44,9 +47,14 @@ test.each(FORMATS)("as %s, any text around any token reaches the cluster and the
   const build = (stack: TerraformStack) => {
     server.provider(stack);
     const token = (name: string) => new TerraformVariable(stack, name, { type: "string" }).stringValue;
-    add(stack, "MachineConfig", { name: `literal-${format}`, cluster, output: true, ...propsFor(WHOLE) }, "literal");
+    add(
+      stack,
+      "MachineConfig",
+      { name: `literal-${format}`, cluster, output: true, ...propsFor(WHOLE, sendable(WHOLE)) },
+      "literal",
+    );
     const mixed = CASES.map(([before, , after], index) => before + token(`v${index}`) + after);
-    add(stack, "MachineConfig", { name: `mixed-${format}`, cluster, ...propsFor(mixed) }, "mixed");
+    add(stack, "MachineConfig", { name: `mixed-${format}`, cluster, ...propsFor(mixed, sendable(mixed)) }, "mixed");
     add(
       stack,
       "MachineConfig",
@@ -59,10 +67,11 @@ test.each(FORMATS)("as %s, any text around any token reaches the cluster and the
   await terraform.setVariables({ ...values, bytes: BINARY.toString("base64").replace(/.{76}/g, "$&\n") }).apply();
   const outputs = withoutHashes(await terraform.outputs());
   for (const name of ["literal", "mixed"]) {
-    await expectTexts((await server.get(`machineconfig/${name}-${format}`)).spec, WHOLE);
+    await expectTexts((await server.get(`machineconfig/${name}-${format}`)).spec, WHOLE, sendable(WHOLE));
     await expectTexts(
       (await specsReadByKubectl(outputs[`${name}_Yaml`].value.replace(/name: (\w+)/, "name: copy")))[0],
       WHOLE,
+      sendable(WHOLE),
     );
   }
   expect((await bytesOf(parse(outputs.binary_Yaml.value).spec.config.storage.files[0].contents)).equals(BINARY)).toBe(

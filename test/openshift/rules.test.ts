@@ -258,6 +258,7 @@ const ERRORS: Case[] = [
     { ...CONTROLLER_NON_NULLS, proxy: undefined, cluster, waive: ["MCO-067"] },
     "ControllerConfig",
   ],
+  ["MCO-074", "kernelArguments[0] [", { kernelArguments: ["a\u0085"], cluster }],
   ["CORE-001", "files[0].contents [CORE-001]; give padded base64", file({ contents: FileContents.base64("a b!") })],
   [
     "CORE-001",
@@ -339,6 +340,7 @@ const WARNINGS: Case[] = [
   pool("MCO-073", 'name is "worker"', { name: "worker", cluster }),
   pool("MCO-073", "configuration [", { configuration: { name: "rendered" }, cluster }),
   ["MCO-075", "passwordHash [", (stack) => ({ passwordHash: variable(stack, "a").stringValue, cluster })],
+  runtime("MCO-074", "props [MCO-074]; it sets nothing", { cluster }),
   ["CORE-006", 'waive[0] is "EKS-001"', { waive: ["EKS-001"] }],
   ["CORE-007", "passwordHash [", { passwordHash: "$6$a", output: true }],
 ];

@@ -122,7 +122,7 @@ export const FULL = {
     {
       role: undefined,
       machineConfigPoolSelector: selectorOf("pools.operator.machineconfiguration.openshift.io/worker"),
-      kubelet: { maxPods: 500 },
+      kubelet: { maxPods: 500, kubeReserved: { cpu: "1" } },
       kubeletConfig: { kubeAPIBurst: 200 },
       autoSizingReserved: true,
       logLevel: 4,

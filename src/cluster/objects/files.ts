@@ -58,6 +58,7 @@ export function readObjectFiles(paths: readonly string[], ofInterest: string): O
     result.fileCount++;
     const text = decodeText(readBytes(file));
     try {
+      if (text.trim() === "") throw new InputError("it is empty; did the command that wrote it fail?");
       for (const found of [...readYaml(text)].flatMap((document) => objectsIn(document.value, document, file, []))) {
         if (found) result.objects.push(found);
         else result.strayCount++;

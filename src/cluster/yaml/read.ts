@@ -15,6 +15,13 @@ const CAUSES: Partial<Record<YAMLError["code"], string>> = {
   TAB_AS_INDENT: "it is indented with a tab; use spaces",
 };
 
+/** What comes along when a manifest is copied from a page, and would get a puzzling message. */
+const PASTED: [line: RegExp, cause: string][] = [
+  [/^```/, "it has a Markdown fence; remove that line"],
+  [/^\s*\/[/*]/, "it has a // comment, which neither YAML nor JSON has; remove it"],
+  [/\u00a0/, "it has a no-break space; type a plain one"],
+];
+
 export interface YamlDocument {
   readonly value: unknown;
   /** The line of the value at these keys and positions, or else of the nearest one above it. */
@@ -31,8 +38,11 @@ export function* readYaml(text: string): Iterable<YamlDocument> {
   for (const { errors, contents } of composer.compose(parse(withDocumentMarks(text), lines))) {
     const [error] = errors;
     if (error) {
-      const cause = CAUSES[error.code] ?? error.code.toLowerCase().replaceAll("_", " ");
-      throw new InputError(`it is not valid YAML: ${cause}`, lineAt(error.pos[0]));
+      const line = lineAt(error.pos[0]);
+      const source = text.split("\n", line).at(-1) ?? "";
+      const [, pasted] = PASTED.find(([pattern]) => pattern.test(source)) ?? [];
+      const cause = pasted ?? CAUSES[error.code] ?? error.code.toLowerCase().replaceAll("_", " ");
+      throw new InputError(`it is not valid YAML: ${cause}`, line);
     }
     yield { value: builder.document(contents), lineOf: (keys): number => lineAt(offsetOf(contents, keys)) };
   }

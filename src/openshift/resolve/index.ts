@@ -1,4 +1,4 @@
-import { compact, Data, withoutUnset } from "../../core/data";
+import { Data, unlessEmpty, withoutUnset } from "../../core/data";
 import { mergeMaps } from "../../core/expression";
 import { entryPath } from "../../core/rule";
 import { isKnown } from "../../core/tokens";
@@ -66,8 +66,4 @@ function resolveMetadata(
     { prop: "", renames: given === undefined ? { [path]: prop } : {} },
     { name, labels: mergeMaps(unlessEmpty(labels), own && { [key]: own[1] }), annotations: unlessEmpty(annotations) },
   );
-}
-
-function unlessEmpty(map: Record<string, string> | undefined): Record<string, string> | undefined {
-  return isKnown(map) ? compact(map) : map;
 }

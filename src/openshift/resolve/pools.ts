@@ -1,7 +1,7 @@
 import { LabelSelector } from "../../cluster/label-selector";
 import { requirementsOf } from "../../cluster/objects/selectors";
 import { eachSet } from "../../core/checks";
-import { Data, nonEmpty } from "../../core/data";
+import { Data, nonEmpty, unlessEmpty } from "../../core/data";
 import { isKnown } from "../../core/tokens";
 import { BUILT_IN_POOLS, poolLabel, ROLE_LABEL } from "../kinds";
 import { MachineConfigPoolManifest, MachineConfigPoolManifestProps } from "../machine-config-pool";
@@ -73,5 +73,5 @@ export function onlyOne(props: Data, drafting: Drafting): void {
 }
 
 function selectorOf(prop: string, selector: LabelSelector | undefined, drafting: Drafting): LabelSelector | undefined {
-  return selector && drafting.from(prop, selector);
+  return selector && drafting.from(prop, { ...selector, matchLabels: unlessEmpty(selector.matchLabels) });
 }

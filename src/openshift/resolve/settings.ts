@@ -1,4 +1,4 @@
-import { compact, Data } from "../../core/data";
+import { compact, Data, isPlainObject } from "../../core/data";
 import { SHAPES } from "../../generated/shapes";
 import { ContainerRuntimeConfigManifestProps } from "../container-runtime-config";
 import { KubeletConfigManifestProps, TlsSecurityProfile } from "../kubelet-config";
@@ -11,7 +11,9 @@ export function resolveKubeletConfig(props: KubeletConfigManifestProps, drafting
   for (const key of Object.keys(kubelet).filter((name) => raw[name] !== undefined)) {
     drafting.report(propsAgree, { path: `kubeletConfig.${key}`, fix: `set it or kubelet.${key}, not both` });
   }
-  const settings = compact({ ...raw, ...kubelet });
+  // An empty map sets nothing, and the server turns one into null if an apply removes its last key.
+  const typed = Object.entries(kubelet).filter(([, value]) => !isPlainObject(value) || Object.keys(value).length > 0);
+  const settings = compact({ ...raw, ...Object.fromEntries(typed) });
   const renames = Object.fromEntries([
     ...Object.keys(SHAPES.KubeletSettings).map((key) => [key, `kubelet.${key}`]),
     ...Object.keys(raw).map((key) => [key, `kubeletConfig.${key}`]),

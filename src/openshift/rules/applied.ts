@@ -10,6 +10,8 @@ import { ManifestRule, MANUAL, SOURCES } from "./shared";
 // What matters only when Terraform applies a manifest.
 
 const PROVIDER = "https://github.com/hashicorp/terraform-provider-kubernetes/tree/v2.38.0/manifest/provider";
+// The provider sends these as they are in JSON, which the server reads as YAML.
+const LOST_IN_APPLY = /[\x7f-\x9f\ufffe\uffff]/;
 const STAND_INS: Record<string, string> = { proxy: "{}", mtuMigration: "{}", network: "{ mtuMigration: {} }" };
 
 export const openshiftCluster: RuleInfo = {
@@ -61,16 +63,25 @@ export const ownedByOperator: ManifestRule = {
   },
 };
 
-const noNeededNull: ManifestRule = {
+const sendable: ManifestRule = {
   id: "MCO-074",
   severity: "error",
-  summary: "No field that the CRD requires is null, as the provider cannot send a null.",
+  summary: "The provider can send the manifest: no required field is null, and no text has a rare control character.",
   fix: "the server requires it and Terraform cannot send a null; give it a value",
   source: PROVIDER,
-  *check({ kind, object }) {
+  *check({ kind, object, spec }) {
     for (const path of requiredNulls(object, CRD_SCHEMAS[kind], "")) {
       const standIn = STAND_INS[path.split(".").at(-1) ?? ""];
-      yield { path, value: null, fix: standIn && `${noNeededNull.fix}, such as ${standIn}` };
+      yield { path, value: null, fix: standIn && `${sendable.fix}, such as ${standIn}` };
+    }
+    for (const [path, leaf] of leavesOf(object)) {
+      const fix = "the server refuses or changes U+007F to U+009F, U+FFFE and U+FFFF in an apply; remove the character";
+      if (typeof leaf === "string" && LOST_IN_APPLY.test(leaf)) yield { path, fix };
+    }
+    if (isPlainObject(spec.containerRuntimeConfig) && Object.keys(spec.containerRuntimeConfig).length === 0) {
+      const fix =
+        "it sets nothing, and the server refuses an apply that removes the last setting; remove the whole object";
+      yield { path: "spec.containerRuntimeConfig", fix, severity: "warning" };
     }
   },
 };
@@ -91,9 +102,4 @@ function* requiredNulls(value: unknown, { fields = {}, required = [] }: Schema, 
   }
 }
 
-export const APPLIED_RULES: readonly ManifestRule[] = [
-  controllerConfig,
-  ownedByOperator,
-  noNeededNull,
-  keptByTerraform,
-];
+export const APPLIED_RULES: readonly ManifestRule[] = [controllerConfig, ownedByOperator, sendable, keptByTerraform];
