@@ -27,6 +27,7 @@ function fieldOf({ type, optional, docs }: jsii.Property): Field {
     content: tags.content as Field["content"],
     // What is given in the place of FileContents is most likely the contents.
     sensitive: "sensitive" in tags || JSON.stringify(type).includes(".FileContents") || undefined,
+    wanted: tags.wanted,
     mayBeEmpty: "mayBeEmpty" in tags || undefined,
   };
 }

@@ -52,7 +52,7 @@ export const unknownWaiver: RuleInfo = {
 export const literalSecret: RuleInfo = {
   id: "CORE-007",
   severity: "warning",
-  summary: "A secret that goes to Terraform is a token, as a literal would be written to cdk.tf.json.",
+  summary: "No secret is written to cdk.tf.json or to a folder of manifests.",
   fix: "this secret is written to cdk.tf.json; pass it from a sensitive variable",
   source: "tokens.md",
 };

@@ -35,9 +35,9 @@ export function withoutUnset<T>(value: T, andNull: boolean = false): T {
   return Object.fromEntries(entries.map(([key, item]) => [key, withoutUnset(item, andNull)])) as T;
 }
 
-/** Each string and each token in a value, keys included, with its path. */
+/** Each scalar and each token in a value, keys included, with its path. */
 export function* leavesOf(value: unknown, path: string = ""): Iterable<[path: string, leaf: unknown]> {
-  if (typeof value === "string" || isToken(value)) {
+  if (typeof value !== "object" || isToken(value)) {
     yield [path, value];
   } else if (Array.isArray(value)) {
     for (const [index, item] of value.entries()) yield* leavesOf(item, `${path}[${index}]`);
@@ -72,4 +72,14 @@ export function sortKeys<T>(map: Record<string, T>): Record<string, T> {
 export function sortByText<T>(items: readonly T[], textOf: (item: T) => string): T[] {
   const keyed = items.map((item) => ({ item, text: literalText(textOf(item)) }));
   return keyed.sort((a, b) => Number(a.text > b.text) - Number(a.text < b.text)).map(({ item }) => item);
+}
+
+export function groupBy<T, Key>(items: readonly T[], keyOf: (item: T) => Key): Map<Key, T[]> {
+  const groups = new Map<Key, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)?.push(item);
+  }
+  return groups;
 }

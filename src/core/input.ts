@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, openSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
+import { closeSync, existsSync, fstatSync, openSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { MEBIBYTE } from "./units";
 
@@ -77,7 +77,7 @@ export function filesBelow(folder: string, names: RegExp, visited: Set<string> =
       .sort()
       .flatMap((name) => {
         const path = join(folder, name);
-        const stats = statSync(path, { throwIfNoEntry: false });
+        const stats = existsSync(path) ? statSync(path) : undefined;
         if (stats?.isDirectory()) return filesBelow(path, names, visited);
         // A broken link stays in the list, so that it is reported.
         return names.test(name) && stats?.isFile() !== false ? [path] : [];

@@ -13,6 +13,7 @@ export function suggestProp(key: string, struct: string): string {
 
 export function describeType(type: ValueType): string {
   if (typeof type === "string") return type === "boolean" ? "true or false" : `a ${type}`;
+  if ("map" in type && type.map === "any") return "an object";
   if ("list" in type) return `a list, each item ${describeType(type.list)}`;
   if ("map" in type) return `a map, each value ${describeType(type.map)}`;
   if ("struct" in type) return `an object with props from: ${Object.keys(SHAPES[type.struct]).join(", ")}`;

@@ -197,7 +197,7 @@ class PropsReader {
 
   private mistyped(value: unknown, type: ValueType, path: string, traits: Traits): symbol {
     const isScalar = ["undefined", "string", "number", "boolean"].includes(typeof value) || value === null;
-    const wanted = `give ${describeType(type)}`;
+    const wanted = `give ${traits.wanted ?? describeType(type)}`;
     if (isScalar && !traits.sensitive) return this.refuse(wrongType, { path, value, fix: wanted });
     // What is inside an object is not shown, as it may be secret.
     return this.refuse(wrongType, { path, fix: `${wanted}, not ${describeValue(value)}` });

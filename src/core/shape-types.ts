@@ -20,6 +20,8 @@ export interface Field {
   readonly content?: "text" | "bytes";
   /** From the `@mayBeEmpty` doc tag. Content and the values of maps always may. */
   readonly mayBeEmpty?: boolean;
+  /** From the `@wanted` doc tag: what to ask for in the place of a value of another type. */
+  readonly wanted?: string;
   /** From the `@sensitive` doc tag: no message shows its value. */
   readonly sensitive?: boolean;
 }

@@ -804,7 +804,7 @@ export const SHAPES: Shapes = {
     contents: { type: { instance: "FileContents" }, sensitive: true },
     group: { type: "string" },
     hash: { type: "string" },
-    mode: { type: "string" },
+    mode: { type: "string", wanted: 'octal digits in a string, such as "0644"' },
     overwrite: { type: "boolean" },
     user: { type: "string" },
   },
@@ -838,7 +838,7 @@ export const SHAPES: Shapes = {
   MachineConfigTree: {
     localPath: { type: "string", required: true },
     group: { type: "string" },
-    mode: { type: "string" },
+    mode: { type: "string", wanted: 'octal digits in a string, such as "0644"' },
     path: { type: "string" },
     user: { type: "string" },
   },
@@ -866,7 +866,7 @@ export const SHAPES: Shapes = {
   MachineConfigPoolManifestProps: {
     configuration: { type: { struct: "MachineConfigPoolConfiguration" } },
     machineConfigSelector: { type: { struct: "LabelSelector" } },
-    maxUnavailable: { type: "number" },
+    maxUnavailable: { type: "number", wanted: "a number, or a share as maxUnavailablePercentage" },
     maxUnavailablePercentage: { type: "number" },
     nodeSelector: { type: { struct: "LabelSelector" } },
     paused: { type: "boolean" },

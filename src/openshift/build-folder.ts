@@ -1,15 +1,18 @@
 import { resolve } from "node:path";
+import { Annotations } from "cdktf";
 import { addCustomSynthesis } from "cdktf/lib/synthesize/synthesizer";
 import { Construct, IConstruct } from "constructs";
 import { toYaml } from "../cluster/yaml/write";
-import { hiddenByToken } from "../core/core-rules";
+import { hiddenByToken, literalSecret } from "../core/core-rules";
 import { tokensIn } from "../core/data";
 import { shortHash } from "../core/names";
 import { OwnedFolder } from "../core/owned-folder";
 import { Problems } from "../core/problems";
 import { readProps, tagInstance } from "../core/read-props";
+import { under } from "../core/rule";
 import { whenStackIsComplete } from "../core/stack-survey";
 import { isToken } from "../core/tokens";
+import { literalSecretsOf } from "./delivery";
 import { ManifestFolderProps } from "./folder";
 import { OpenShiftManifest } from "./manifest";
 import { writableFolder } from "./rules/props";
@@ -61,16 +64,28 @@ export function buildFolder(
 
 /** No waiver applies, as there would be nothing right to write. */
 function failWith(construct: Construct, collect: (problems: Problems) => void): void {
-  const problems = new Problems(construct.node.path);
+  const problems = new Problems(construct.node.path, [], (line) => Annotations.of(construct).addWarning(line));
   collect(problems);
   problems.throwErrors();
 }
 
 function checkManifests(manifests: OpenShiftManifest[], problems: Problems): void {
+  if (manifests.length === 0) {
+    const fix =
+      "the folder is left empty, and a controller that prunes would delete what was in it; add a manifest that has no cluster";
+    problems.add(writableFolder, { path: "manifests", fix, severity: "warning" });
+  }
   const takenBy = new Map<string, string>();
   for (const manifest of manifests) {
     const [[where] = []] = tokensIn(manifest._built.object);
     const { path: owner } = manifest.node;
+    const inGit = "this secret is written to the folder; keep the folder out of git, and waive this";
+    manifest._built.report(
+      under(
+        literalSecret,
+        literalSecretsOf(manifest._built.subject).map((path) => ({ path, fix: inGit })),
+      ),
+    );
     const other = takenBy.get(fileNameOf(manifest));
     takenBy.set(fileNameOf(manifest), owner);
     if (other)

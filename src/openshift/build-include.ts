@@ -1,6 +1,7 @@
 import { Construct } from "constructs";
 import { DNS_SUBDOMAIN } from "../cluster/label-checks";
-import { hiddenByToken } from "../core/core-rules";
+import { hiddenByToken, wrongType } from "../core/core-rules";
+import { leavesOf } from "../core/data";
 import { STANDARD_INPUT } from "../core/input";
 import { Problems, throwTogether } from "../core/problems";
 import { readProps } from "../core/read-props";
@@ -35,7 +36,7 @@ export function buildInclude(include: Construct, given: ManifestIncludeProps): O
   const { paths, ...options } = read.orThrow(include.node.path);
   const problems = Problems.of(include, options.waive);
   read.reportTo(problems);
-  checkOptions(options, problems);
+  checkOptions(options, include, problems);
   if (isToken(paths) || paths.some(isToken)) {
     problems.add(hiddenByToken, { path: "paths", fix: "the files are read at synth, so write their paths out" });
   }
@@ -43,6 +44,7 @@ export function buildInclude(include: Construct, given: ManifestIncludeProps): O
 
   const { manifests, unreadable, otherKinds } = readManifestFiles(
     paths.map((path) => (path === STANDARD_INPUT ? `./${path}` : path)),
+    true,
   );
   // No waiver applies: an object that went missing here would be deleted from the cluster.
   const refusals = new Problems(include.node.path);
@@ -86,5 +88,10 @@ function draftOf({ object, file, lineOf, hasOwner }: ManifestInFile): Draft {
   const fix =
     "an operator made this object and will rewrite it, and its owners are left out here; manage what it was made from";
   const problems = under(ownedByOperator, hasOwner ? [locate({ path: "metadata.ownerReferences", fix })] : []);
+  for (const [path, leaf] of leavesOf(object)) {
+    if (!Number.isInteger(leaf) || Number.isSafeInteger(leaf)) continue;
+    const tooLarge = `JavaScript would round this number; use at most ${Number.MAX_SAFE_INTEGER}`;
+    problems.push({ rule: wrongType, finding: locate({ path, fix: tooLarge }) });
+  }
   return { object, problems, unread: [], isTyped: () => false, locate };
 }

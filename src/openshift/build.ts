@@ -14,6 +14,7 @@ import { Draft } from "./draft";
 import { Kind } from "./kinds";
 import { OpenShiftManifestProps, OpenShiftOptions } from "./manifest";
 import { addYamlOutput } from "./output";
+import { PoolSettingProps } from "./pool-setting";
 import { draftFromProps } from "./resolve";
 import { review } from "./review";
 import { OPENSHIFT_RULES } from "./rules/catalog";
@@ -27,10 +28,14 @@ import { DEFAULT_VERSION, releaseOf, VERSION_FIX } from "./versions";
 export interface BuiltManifest {
   readonly object: Data;
   readonly subject: Subject;
+  /** The OpenShift release, if the user named one. */
+  readonly release?: string;
   readonly cluster?: ClusterTarget;
   /** Reports findings on the manifest that came later. It throws those that are errors. */
   report(problems: readonly Problem[]): void;
 }
+
+const VERSION_CONTEXT_KEY = "cdktf-managed-k8s:openshiftVersion";
 
 const includedDrafts = new WeakMap<object, Draft>();
 
@@ -48,9 +53,10 @@ export function buildManifest(construct: Construct, kind: string, given: OpenShi
   const props = read?.orThrow(construct.node.path) ?? given;
   const problems = Problems.of(construct, props.waive);
   read?.reportTo(problems);
-  if (!included) checkOptions(props, problems);
+  if (!included) checkOptions(props, construct, problems);
 
-  const release = props.openshiftVersion && releaseOf(props.openshiftVersion);
+  const version = versionOf(props, construct) ?? (props as PoolSettingProps).pool?._built.release;
+  const release = version && releaseOf(version);
   const cluster = props.cluster?._target;
   const draft = included ?? draftFromProps(kind as Kind, props, release);
   const locate = (found: readonly Problem[]): Problem[] =>
@@ -73,19 +79,24 @@ export function buildManifest(construct: Construct, kind: string, given: OpenShi
     lateProblems.addAll(locate(late));
     lateProblems.throwErrors();
   };
-  const built = { object: draft.object, subject, cluster, report };
+  const built = { object: draft.object, subject, release, cluster, report };
   render(construct, built, props);
   reviewStackWhenComplete(construct);
   return built;
 }
 
 /** Checks what manifests and includes both take. */
-export function checkOptions(options: OpenShiftOptions, problems: Problems): void {
-  const [path, value] = ["openshiftVersion", options.openshiftVersion];
+export function checkOptions(options: OpenShiftOptions, construct: Construct, problems: Problems): void {
+  const path = options.openshiftVersion === undefined ? `the context key ${VERSION_CONTEXT_KEY}` : "openshiftVersion";
+  const value = versionOf(options, construct);
   if (isToken(value)) problems.add(hiddenByToken, { path, value, fix: `it is needed at synth, so ${VERSION_FIX}` });
   else if (value !== undefined && !releaseOf(value)) problems.add(ignitionVersion, { path, value, fix: VERSION_FIX });
   problems.addAll(checkDestination(options));
   problems.checkWaivers(options.waive ?? [], OPENSHIFT_RULES);
+}
+
+function versionOf({ openshiftVersion }: OpenShiftOptions, { node }: Construct): string | undefined {
+  return openshiftVersion ?? (node.tryGetContext(VERSION_CONTEXT_KEY) as string | undefined);
 }
 
 function render(

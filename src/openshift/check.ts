@@ -1,5 +1,6 @@
 import { dirname } from "node:path";
 import { UnreadableFile } from "../cluster/objects/files";
+import { groupBy } from "../core/data";
 import { describe } from "../core/problems";
 import { Problem, Severity, severityOf } from "../core/rule";
 import { GENERATED_ANNOTATION } from "./kinds";
@@ -35,7 +36,7 @@ interface Reviewed extends Member {
 
 /** Runs the constructs' rules on files and folders, with no app. */
 export function checkFiles(paths: readonly string[], release: string, waived: readonly string[]): CheckResult {
-  const { manifests, ...rest } = readManifestFiles(paths);
+  const { manifests, ...rest } = readManifestFiles(paths, false);
   const members = manifests.map((source): Reviewed => {
     const reviewed = review(source.object, source.kind, { release, isApplied: false, isTyped: () => false });
     return { ...reviewed, source, title: `${JSON.stringify(source.name ?? "")} (${source.file}:${source.lineOf("")})` };
@@ -69,12 +70,7 @@ export function checkFiles(paths: readonly string[], release: string, waived: re
 function acrossFiles(members: readonly Reviewed[]): Map<Reviewed, Problem[]> {
   const all = reviewTogether(members);
   const isError = (problem: Problem): boolean => severityOf(problem) === "error" && problem.rule.id !== uniqueName.id;
-  const folders = new Map<string, Reviewed[]>();
-  for (const member of members) {
-    const folder = dirname(member.source.file);
-    folders.set(folder, folders.get(folder) ?? []);
-    folders.get(folder)?.push(member);
-  }
+  const folders = groupBy(members, ({ source }) => dirname(source.file));
   const result = new Map<Reviewed, Problem[]>();
   for (const group of folders.values()) {
     const local = folders.size === 1 ? all : reviewTogether(group);

@@ -80,7 +80,8 @@ export function reviewSecrets(
   };
 }
 
-function literalSecretsOf({ ignition: { passwd, storage }, spec }: Subject): string[] {
+/** The paths of the secrets that a manifest holds as they are. */
+export function literalSecretsOf({ ignition: { passwd, storage }, spec }: Subject): string[] {
   const secrets = [
     ...itemsAt(`${CONFIG}.passwd.users`, passwd?.users).map(([at, user]) => [`${at}.passwordHash`, user.passwordHash]),
     ...itemsAt(`${STORAGE}.luks`, storage?.luks)

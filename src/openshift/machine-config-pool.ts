@@ -23,6 +23,7 @@ export interface MachineConfigPoolManifestProps extends OpenShiftManifestProps {
    * How many nodes update at once. A change reboots nothing.
    *
    * @default 1
+   * @wanted a number, or a share as maxUnavailablePercentage
    */
   readonly maxUnavailable?: number;
 

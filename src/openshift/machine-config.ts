@@ -132,6 +132,7 @@ export interface MachineConfigFile {
    * Its permissions in octal, such as `"0600"`. Setting it to what it was by default reboots too.
    *
    * @default - 0644
+   * @wanted octal digits in a string, such as "0644"
    */
   readonly mode?: string;
 
@@ -180,6 +181,7 @@ export interface MachineConfigTree {
    * One mode for all its files. Set it if the app also runs on Windows, which has no execute bit.
    *
    * @default - by each file's execute bits
+   * @wanted octal digits in a string, such as "0644"
    */
   readonly mode?: string;
 

@@ -23,8 +23,9 @@ export interface ManifestFiles {
   readonly otherKinds: Map<string, number>;
 }
 
-export function readManifestFiles(paths: readonly string[]): ManifestFiles {
-  const { objects, unreadable, fileCount, strayCount } = readObjectFiles(paths, API_GROUP);
+/** `isStrict` also refuses an unreadable file in a folder that does not look like ours, as it may have been emptied. */
+export function readManifestFiles(paths: readonly string[], isStrict: boolean): ManifestFiles {
+  const { objects, unreadable, fileCount, strayCount } = readObjectFiles(paths, isStrict ? "" : API_GROUP);
   const manifests: ManifestInFile[] = [];
   const otherKinds = new Map<string, number>();
   const passOver = (kind: unknown, count: number): void => {
@@ -45,7 +46,7 @@ export function readManifestFiles(paths: readonly string[]): ManifestFiles {
         message: `an object has no kind; give one of: ${KINDS.join(", ")}`,
       });
     } else {
-      passOver(found.object.kind, 1);
+      passOver(found.object.variant === "openshift" ? "Butane" : found.object.kind, 1);
     }
   }
   passOver(undefined, strayCount);
@@ -62,9 +63,10 @@ export function describeOtherKinds(otherKinds: ReadonlyMap<string, number>): str
 /** The kind that an object is meant to be. A slip in its kind or its apiVersion must not get it passed over. */
 function kindOf({ apiVersion, kind }: Data): Kind | undefined {
   if (typeof kind !== "string") return undefined;
-  const isOurGroup = /machine.?config|openshift/i.test(String(apiVersion));
-  if (isKind(kind)) return isOurGroup || !String(apiVersion).includes("/") ? kind : undefined;
-  const mayBeSlip = String(apiVersion).startsWith(API_GROUP) && !SIBLING_KINDS.test(kind);
+  const version = typeof apiVersion === "string" ? apiVersion : "";
+  const isOurGroup = /machine.?config|openshift/i.test(version);
+  if (isKind(kind)) return isOurGroup || !version.includes("/") ? kind : undefined;
+  const mayBeSlip = version.startsWith(API_GROUP) && !SIBLING_KINDS.test(kind);
   return mayBeSlip ? (closest(kind.slice(0, 63), KINDS) as Kind | undefined) : undefined;
 }
 

@@ -16,7 +16,8 @@ export interface OpenShiftOptions extends ManagedK8sConstructProps {
   /**
    * The cluster's OpenShift version, such as `"4.18"`. It decides the Ignition version and which rules hold.
    *
-   * @default - the rules of 4.22, and the oldest Ignition from 3.2.0 on that has every field in use
+   * @default - the context key `cdktf-managed-k8s:openshiftVersion`, or that of `pool`. With neither, the rules of 4.22
+   * and the oldest Ignition from 3.2.0 on that has every field in use
    */
   readonly openshiftVersion?: string;
 

@@ -3,7 +3,7 @@ import { METADATA, ObjectMeta } from "../cluster/objects/metadata";
 import { ANYTHING, Schema, STRING } from "../cluster/objects/schema";
 import { asWarnings } from "../core/checks";
 import { Data } from "../core/data";
-import { Finding, isWithin, Problem, runRules, under } from "../core/rule";
+import { Finding, pathSteps, Problem, runRules, under } from "../core/rule";
 import { CRD_SCHEMAS, IGNITION_3_SCHEMA } from "../generated/openshift-schemas";
 import { IGNITION_2_SCHEMA } from "./ignition/spec-2-schema";
 import { Ignition } from "./ignition/types";
@@ -38,19 +38,20 @@ export function review(object: Data, kind: Kind, circumstances: Circumstances): 
   const read = { metadata, spec, ignition: ignition.copy, isSpec2, kubelet: kubelet.copy, unread };
   const subject: Subject = { ...circumstances, ...read, kind, object };
   const rules = [...METADATA_RULES, ...RULES_BY_KIND[kind], ...(circumstances.isApplied ? APPLIED_RULES : [])];
+  const hidden = new Set(unread);
   const problems = [
     ...under(fitsCrd, [...crd.unknown, ...crd.invalid]),
     ...under(knownIgnitionKeys, ignoredKeys(ignition, version, circumstances)),
-    ...under(ignitionTypes, ignition.invalid),
+    ...under(ignitionTypes, ignition.invalid.map(withRightPlace)),
     ...under(kubeletTypes, [...asWarnings(kubelet.unknown), ...kubelet.invalid]),
-    ...runRules(rules, subject).filter(({ finding }) => !isUnread(finding, unread)),
+    ...runRules(rules, subject).filter(({ finding }) => !isUnread(finding, hidden)),
   ];
   return { subject, problems };
 }
 
 /** A rule would take a value that it cannot see for a missing one. */
-export function isUnread({ path }: Finding, unread: readonly string[]): boolean {
-  return unread.some((hidden) => isWithin(path, hidden));
+function isUnread({ path }: Finding, unread: ReadonlySet<string>): boolean {
+  return unread.size > 0 && pathSteps(path).some(({ end }) => unread.has(path.slice(0, end)));
 }
 
 function schemaOf(kind: Kind): Schema {
@@ -64,7 +65,8 @@ function schemaOf(kind: Kind): Schema {
 }
 
 function declaredVersion(config: Data | undefined): string {
-  return String((config as Ignition | undefined)?.ignition?.version);
+  const version: unknown = (config as Ignition | undefined)?.ignition?.version;
+  return typeof version === "string" ? version : "";
 }
 
 function ignoredKeys({ unknown, tooNew }: Conformed<Ignition>, version: string, { isTyped }: Circumstances): Finding[] {
@@ -72,7 +74,14 @@ function ignoredKeys({ unknown, tooNew }: Conformed<Ignition>, version: string, 
     const needs = `it needs Ignition ${since}, which OpenShift takes from ${firstReleaseWith(since)}`;
     return { path, fix: `Ignition ${version} does not have this; ${needs}` };
   });
-  return [...unknown, ...lacking].map((finding) =>
-    isTyped(finding.path) ? finding : { ...finding, severity: "warning" },
-  );
+  return [...unknown, ...lacking]
+    .map(withRightPlace)
+    .map((finding) => (isTyped(finding.path) ? finding : { ...finding, severity: "warning" }));
+}
+
+/** A field of the MachineConfig that was indented too far, and so is in its Ignition. */
+function withRightPlace(finding: Finding): Finding {
+  const field = finding.path.slice(`${CONFIG}.`.length);
+  const isMisplaced = field !== "config" && Object.hasOwn(CRD_SCHEMAS.MachineConfig.fields?.spec.fields ?? {}, field);
+  return isMisplaced ? { ...finding, fix: `it has no effect here; put ${field} beside config, not in it` } : finding;
 }

@@ -1,5 +1,6 @@
 import { TerraformStack } from "cdktf";
 import { IConstruct } from "constructs";
+import { groupBy } from "../core/data";
 import { throwTogether } from "../core/problems";
 import { isInstance } from "../core/read-props";
 import { StackSurvey, whenStackIsComplete } from "../core/stack-survey";
@@ -56,12 +57,8 @@ function groupsOf(
   { providers }: StackSurvey,
 ): OpenShiftManifest[][] {
   const hasChoice = providers.filter(({ terraformResourceType }) => terraformResourceType === "kubernetes").length > 1;
-  const byProvider = new Map<string | undefined, OpenShiftManifest[]>();
-  for (const manifest of manifests.filter(({ _built }) => _built.cluster)) {
-    const alias = hasChoice ? manifest._built.cluster?.kubernetesProvider?.alias : undefined;
-    byProvider.set(alias, byProvider.get(alias) ?? []);
-    byProvider.get(alias)?.push(manifest);
-  }
+  const applied = manifests.filter(({ _built }) => _built.cluster);
+  const byProvider = groupBy(applied, ({ _built }) => hasChoice && _built.cluster?.kubernetesProvider?.alias);
   const groups = [...byProvider.values(), ...folders.map((folder) => folder.manifests)];
   const placed = new Set(groups.flat());
   const rest = manifests.filter((manifest) => !placed.has(manifest));

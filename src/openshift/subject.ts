@@ -26,6 +26,7 @@ export interface Spec {
   readonly machineConfigSelector?: LabelSelector;
   readonly nodeSelector?: LabelSelector;
   readonly maxUnavailable?: number | string;
+  readonly pinnedImageSets?: unknown[];
   readonly configuration?: Data;
 
   readonly machineConfigPoolSelector?: LabelSelector;

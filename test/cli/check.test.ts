@@ -22,13 +22,15 @@ test("a clean folder exits 0, and says what it passed over", () => {
     "kustomization.yaml": "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\n",
     "node.yaml": `apiVersion: ${API_VERSION}\nkind: MachineConfigNode\n`,
     "chart/templates/a.yaml": "{{- if .Values.a }}\na: {{ .b }}\n",
+    "latin-1.yaml": Buffer.from("a: café", "latin1"),
+    "none.yaml": `apiVersion: ${API_VERSION}\nkind: MachineConfigList\nitems:\n`,
     "README.md": "a",
     ".git/a.yaml": chronyYaml({ mode: "644" }),
   };
   expect(check(files)).toEqual({
     status: 0,
     stdout:
-      "Checked 1 manifest in 4 files: 0 errors, 0 warnings. Passed over 3 of other kinds (1 Kustomization, 1 MachineConfigNode, 1 with no kind).\n",
+      "Checked 1 manifest in 6 files: 0 errors, 0 warnings. Passed over 4 of other kinds (1 Kustomization, 1 MachineConfigNode, 2 with no kind).\n",
     stderr: "",
   });
 });
@@ -105,6 +107,15 @@ test.each([
   });
 });
 
+test.each([
+  ["{config: {passwd: {users: [{name: core, passwordHash: 83726154}]}}}", "passwordHash [MCO-015]"],
+  ["{config: {storage: {files: [{path: /etc/a, contents: {source: data:;base64,83726154}}]}}}", "a comma ends it"],
+  ["{config: {ignition: {version: {toString: 83726154}}}}", "version [MCO-015]"],
+])("%s is refused without its value", (spec, message) => {
+  const { status, stdout } = check({ "a.yaml": withSpec("a", spec) }, "--format", "json");
+  expect([status, stdout.includes("83726154"), stdout]).toEqual([1, false, expect.stringContaining(message)]);
+});
+
 test("what is wrong across files is an error within a folder, and a warning across folders", () => {
   const [headers, realtime] = [withSpec("a", "{extensions: [kernel-devel]}"), withSpec("b", "{kernelType: realtime}")];
   expect(check({ "a.yaml": headers, "b.yaml": realtime, "c/a.yaml": withSpec("c", "{}") })).toMatchObject({
@@ -166,6 +177,7 @@ describe("input that cannot be read exits 2, names the cause and quotes nothing"
 test("a file is read once, however many ways lead to it", () => {
   const folder = folderWith({ "a/a.yaml": chronyYaml() });
   symlinkSync(folder, join(folder, "a/loop"));
+  symlinkSync("self", join(folder, "self"));
   symlinkSync("a/a.yaml", join(folder, "b.yaml"));
   expect(runCli(["check", folder, join(folder, "a/a.yaml")]).stdout).toBe(
     "Checked 1 manifest in 1 file: 0 errors, 0 warnings.\n",

@@ -164,7 +164,15 @@ test.each(FORMATS)("as %s, tokens of each type apply, plan empty and match the o
         cluster,
         name: `99-${variable("name", "string").stringValue}`,
         labels: Fn.merge([variable("labels", "map(string)").value, { late: late.id }]),
-        files: [{ path: "/etc/a", contents: text(`id=${late.id}\n`), mode: variable("mode", "string").stringValue }],
+        files: [
+          {
+            path: "/etc/a",
+            contents: text(`id=${late.id}\n`),
+            mode: variable("mode", "string").stringValue,
+            user: variable("user").stringValue,
+            group: variable("group").stringValue,
+          },
+        ],
         sshAuthorizedKeys: keys,
         kernelArguments: keys,
         passwordHash: variable("hash", "string", true).stringValue,
@@ -188,6 +196,8 @@ test.each(FORMATS)("as %s, tokens of each type apply, plan empty and match the o
     name: "a",
     labels: { a: "b" },
     mode: "0600",
+    user: 1000,
+    group: "wheel",
     hash: "$6$hunter2",
     pods: "300",
     reserved: { cpu: "1" },
@@ -201,6 +211,7 @@ test.each(FORMATS)("as %s, tokens of each type apply, plan empty and match the o
   const { MachineConfig, KubeletConfig, MachineConfigPool } = await stored();
   const [file] = MachineConfig.spec.config.storage.files;
   expect([file.mode, String(await bytesOf(file.contents))]).toEqual([0o600, expect.stringMatching(/^id=[\w-]{36}\n$/)]);
+  expect([file.user, file.group]).toEqual([{ id: 1000 }, { name: "wheel" }]);
   expect(MachineConfig.metadata).toMatchObject({ name: "99-a", labels: { a: "b", [ROLE]: "worker" } });
   expect(KubeletConfig.spec.kubeletConfig).toEqual({ maxPods: 300, systemReserved: { cpu: "1" } });
   expect(MachineConfigPool.spec.maxUnavailable).toBe("10%");

@@ -92,6 +92,12 @@ test("a path that gives nothing is an error that cannot be waived, as objects wo
     "absent [MCO-072]; there is no such file",
   );
   expect(() => include({ "a.yaml": OTHER }, { waive })).toThrow("they hold none of the five kinds");
+  expect(() => include({ "a.yaml": CLEAN, "b.yaml": "" }, { waive })).toThrow("b.yaml [MCO-072]; it is empty");
+});
+
+test("a number that JavaScript would round is refused", () => {
+  const large = CLEAN.replace("mode: 0644", "user: { id: 9223372036854775807 }");
+  expect(() => include({ "a.yaml": large })).toThrow("a.yaml:14: spec.config.storage.files[0].user.id [CORE-001]");
 });
 
 test("it says what it passes over, and meets typed constructs in the rules that span them", () => {

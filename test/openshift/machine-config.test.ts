@@ -3,7 +3,16 @@ import { chmodSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { FileContents } from "../../src";
-import { add, bareStack, bytesOf, folderWith, INSTALL_TIME, manifestOf, text } from "../support/openshift";
+import {
+  add,
+  bareStack,
+  bytesOf,
+  folderWith,
+  INSTALL_TIME,
+  manifestOf,
+  synthOpenShift,
+  text,
+} from "../support/openshift";
 
 const configOf = (props: object) => manifestOf("MachineConfig", props).spec.config;
 const contentsOf = (contents: FileContents, more?: object) =>
@@ -74,6 +83,21 @@ test.each([
 ])("with no version, %j raises Ignition to %s", (more, version) => {
   const storage = { luks: [{ name: "a", device: "/dev/sdb", ...more }] };
   expect(configOf({ storage, waive: INSTALL_TIME }).ignition.version).toBe(version);
+});
+
+test("the version can come from the context, and else from the pool", () => {
+  const versionIn = (context: unknown, more?: object) => {
+    const stack = bareStack();
+    stack.node.setContext("cdktf-managed-k8s:openshiftVersion", context);
+    const pool = add(stack, "MachineConfigPool", { openshiftVersion: "4.14" }, "pool");
+    return /version: (.*)/.exec(add(stack, "MachineConfig", { role: undefined, pool, ...more }).yaml)?.[1];
+  };
+  expect([versionIn(undefined), versionIn("4.19"), versionIn("4.19", { openshiftVersion: "4.12" })]).toEqual([
+    "3.4.0",
+    "3.5.0",
+    "3.2.0",
+  ]);
+  expect(() => versionIn(4.18)).toThrow("the context key cdktf-managed-k8s:openshiftVersion is 4.18 [MCO-011]");
 });
 
 describe("contents", () => {
@@ -186,6 +210,19 @@ describe("a tree", () => {
       "/etc/B.conf 640 data:,b",
       "/etc/bin/run 640 data:,run",
     ]);
+  });
+
+  test("warns of a stray file, and of a private one that has no mode", () => {
+    const localPath = folderWith({ ".DS_Store": "", key: "" });
+    chmodSync(join(localPath, ".DS_Store"), 0o644);
+    chmodSync(join(localPath, "key"), 0o600);
+    const warningsOf = (files?: object[]) =>
+      synthOpenShift((stack) => add(stack, "MachineConfig", { trees: [{ localPath, path: "/etc" }], files })).warnings;
+    expect(warningsOf()).toEqual([
+      expect.stringContaining('".DS_Store" goes to the nodes'),
+      expect.stringContaining('"key" is private'),
+    ]);
+    expect(warningsOf([{ path: "/etc/key", mode: "0600" }])).toHaveLength(1);
   });
 
   test("refuses a link, and a file that an entry also gives", () => {

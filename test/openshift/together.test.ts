@@ -53,6 +53,24 @@ describe("two configs that write one path", () => {
     ]);
   });
 
+  test.each([
+    [{ contents: "#" }, { mask: true }, "masks this unit"],
+    [{ enabled: true }, { enabled: false }, "disables this unit"],
+    [{ mask: true }, { mask: false }, "unmasks this unit"],
+  ])("count a unit with %j and then %j", (first, second, deed) => {
+    const unit = (more: object) => ({ units: [{ name: "a.service", ...more }] });
+    expect(warningsOf(config("a", "worker", unit(first)), config("b", "worker", unit(second)))).toEqual([
+      expect.stringContaining(`prod/a: units[0] [MCO-066]; prod/b ${deed}`),
+    ]);
+  });
+
+  test("go by the version of their own pool", () => {
+    const old = config("old", "master", { openshiftVersion: "4.14" });
+    expect(warningsOf(config("a", "infra"), config("b", "worker"), old, INFRA)).toEqual([
+      expect.stringMatching(/^prod\/b: /),
+    ]);
+  });
+
   test("are fine in different pools", () => {
     expect(warningsOf(config("a", "worker"), config("b", "master"))).toEqual([]);
   });
@@ -139,4 +157,20 @@ test("a name is taken once for each kind and cluster", () => {
     }
   });
   expect(warnings).toEqual([]);
+});
+
+test("configs that disagree on the kernel or a runtime setting name the other, and none can be below another's file", () => {
+  expect(
+    warningsOf(config("a", "worker", { kernelType: "realtime" }), config("b", "worker", { kernelType: "default" })),
+  ).toEqual([expect.stringContaining("prod/b: kernelType [MCO-066]; prod/a sets another, and wins")]);
+  expect(
+    warningsOf(
+      ["ContainerRuntimeConfig", "a", { pidsLimit: 20 }],
+      ["ContainerRuntimeConfig", "b", { pidsLimit: 30, logLevel: "info" }],
+    ),
+  ).toEqual([expect.stringContaining("prod/b: pidsLimit is 30 [MCO-057]; prod/a")]);
+  const below = { files: [{ path: "/etc/a/b", contents: text("") }] };
+  expect(() => warningsOf(config("a", "worker"), config("b", "worker", below))).toThrow(
+    'prod/b: files[0].path is "/etc/a/b" [MCO-020]; prod/a makes "/etc/a" a file',
+  );
 });

@@ -34,6 +34,7 @@ const WANTED: Record<NonNullable<Schema["type"]>, string> = {
   boolean: "true or false",
   intOrString: "a whole number or a string",
 };
+const SECRET_FIELD = /(hash|secret|source|contents|keyFile)$/i;
 const MOST_NAMES_LISTED = 15;
 
 /** Reads an object, which may hold tokens, against a schema. */
@@ -78,6 +79,15 @@ class SchemaReader {
     this.report(checkMembers(object, schema, path));
     const entries = Object.entries(object).map(([key, item]): [string, unknown] => {
       if (values) return [key, this.readEntry(item, values, entryPath(path, key))];
+      // In { source: data:,text }, the comma ends the URL, and its text, which may be secret, becomes a key.
+      if (item === null && fields?.source && !Object.hasOwn(fields, key) && isCutDataUrl(object.source)) {
+        this.invalid.push({
+          path: fieldPath(path, "source"),
+          fix: "between { and }, a comma ends it; put it in quotes",
+        });
+        this.unread.push(fieldPath(path, "source"));
+        return [key, undefined];
+      }
       const name = this.fieldName(key, schema, path);
       const field = name === undefined || item === null ? undefined : fields?.[name];
       return [name ?? key, field && this.read(item, field, fieldPath(path, key))];
@@ -103,17 +113,22 @@ class SchemaReader {
     }
     const names = Object.keys(fields);
     const folded = ignoresCase ? names.find((name) => name.toLowerCase() === key.toLowerCase()) : undefined;
-    const canSuggest = names.length > 0 && (names.length <= MOST_NAMES_LISTED || closest(key, names));
-    const advice = canSuggest ? suggest(key, names) : "remove it, or correct its name";
+    const canSuggest = names.length > 0 && (names.length <= MOST_NAMES_LISTED || closest(key.slice(0, 63), names));
+    const advice = key.includes("\u00a0")
+      ? "it has a no-break space, so type a plain one"
+      : canSuggest
+        ? suggest(key.slice(0, 63), names)
+        : "remove it, or correct its name";
     if (folded) this.unknown.push({ path, fix: `it is read as ${folded}; write it so`, severity: "warning" });
     else if (!isToken(key)) this.unknown.push({ path, fix: `there is no such field; ${advice}` });
     return folded;
   }
 
   private mistyped(value: unknown, type: NonNullable<Schema["type"]>, path: string): undefined {
-    // Text in the wrong place may be a secret, so only other scalars are shown.
-    const isShown = value === null || typeof value === "number" || typeof value === "boolean";
-    const found = Array.isArray(value) ? "a list" : typeof value === "string" ? "a string" : "a mapping";
+    // Text in the wrong place may be a secret, so only some other scalars are shown.
+    const isShown =
+      value === null || typeof value === "boolean" || (typeof value === "number" && !SECRET_FIELD.test(path));
+    const found = Array.isArray(value) ? "a list" : typeof value === "object" ? "a mapping" : `a ${typeof value}`;
     const hint = type === "string" && value !== null ? "; in YAML, put it in quotes" : "";
     this.invalid.push(
       isShown
@@ -132,6 +147,11 @@ class SchemaReader {
 function hasType(value: unknown, type: NonNullable<Schema["type"]>): boolean {
   if (type === "object") return isPlainObject(value);
   if (type === "array") return Array.isArray(value);
-  if (type === "integer") return Number.isInteger(value);
-  return type === "intOrString" ? Number.isInteger(value) || typeof value === "string" : typeof value === type;
+  const isInt64 = Number.isInteger(value) && Math.abs(value as number) <= 2 ** 63;
+  if (type === "integer") return isInt64;
+  return type === "intOrString" ? isInt64 || typeof value === "string" : typeof value === type;
+}
+
+function isCutDataUrl(source: unknown): boolean {
+  return typeof source === "string" && /^data:[^,]*$/.test(source);
 }

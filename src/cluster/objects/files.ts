@@ -40,7 +40,7 @@ export interface ObjectFiles {
  * Reads the objects in files and folders, with lists taken apart.
  *
  * A repository also holds templates and other files that are not YAML. In a folder, those that do not have the text
- * `ofInterest` are only counted.
+ * `ofInterest` are only counted. With `""`, every file is of interest.
  */
 export function readObjectFiles(paths: readonly string[], ofInterest: string): ObjectFiles {
   const result = { objects: [] as ObjectInFile[], unreadable: [] as UnreadableFile[], fileCount: 0, strayCount: 0 };
@@ -56,15 +56,17 @@ export function readObjectFiles(paths: readonly string[], ofInterest: string): O
   const readFile = (file: string, wasNamed: boolean): void => {
     if (seen.size === seen.add(identityOf(file)).size) return;
     result.fileCount++;
-    const text = decodeText(readBytes(file));
+    const bytes = readBytes(file);
     try {
+      const text = decodeText(bytes);
       if (text.trim() === "") throw new InputError("it is empty; did the command that wrote it fail?");
       for (const found of [...readYaml(text)].flatMap((document) => objectsIn(document.value, document, file, []))) {
         if (found) result.objects.push(found);
         else result.strayCount++;
       }
     } catch (error) {
-      if (wasNamed || text.includes(ofInterest) || !(error instanceof InputError)) throw error;
+      const isOfInterest = bytes.includes(ofInterest) || bytes.includes(ofInterest.split("").join("\0"));
+      if (wasNamed || isOfInterest || !(error instanceof InputError)) throw error;
       result.strayCount++;
     }
   };
@@ -94,12 +96,12 @@ function objectsIn(
   if (Array.isArray(value)) return value.flatMap((item, index) => objectsIn(item, document, file, [...keys, index]));
   if (!isPlainObject(value)) return [undefined];
   const { apiVersion, kind, items } = value;
-  if (typeof kind !== "string" || !kind.endsWith("List") || !Array.isArray(items)) {
+  if (typeof kind !== "string" || !kind.endsWith("List") || !(Array.isArray(items) || items === null)) {
     const lineOf = (path: string): number => document.lineOf([...keys, ...pathSteps(path).map(({ key }) => key)]);
     return [{ object: value, file, lineOf }];
   }
   // The items of a typed list may leave out what the list says.
   const implied = kind === "List" ? {} : { apiVersion, kind: kind.slice(0, -"List".length) };
-  const complete = items.map((item: unknown) => (isPlainObject(item) ? { ...implied, ...item } : item));
+  const complete = (items ?? []).map((item: unknown) => (isPlainObject(item) ? { ...implied, ...item } : item));
   return objectsIn(complete, document, file, [...keys, "items"]);
 }

@@ -1,4 +1,4 @@
-import { gunzipSync } from "node:zlib";
+import { Gunzip, gunzipSync } from "node:zlib";
 import { isBase64 } from "../../core/text";
 import { Resource } from "./types";
 
@@ -6,7 +6,10 @@ export const BASE64_PREFIX = "data:;base64,";
 
 const WORD = "[!#$%&'*+.^_`{|}~\\w-]";
 const MEDIA_TYPE = `(?:text|image|audio|video|application|message|multipart|[xX]-)${WORD}*/${WORD}*`;
-const HEADER = new RegExp(`^data:(?:${MEDIA_TYPE})?(?:;${WORD}+=(?:${WORD}+|"[^"]*"))*(;base64)?,`);
+const HEADER = new RegExp(
+  `^data:(?:${MEDIA_TYPE})?(?:;${WORD}+=(?:(?:(?!%)${WORD}|%[\\da-fA-F]{2})+|"[^"]*"))*(;base64)?,`,
+);
+const LONGEST_HEADER = 4096;
 const NOT_IN_PLAIN_DATA = /[^!-~]|[<>#"{}|\\^[\]`]|%(?![\da-fA-F]{2})/;
 const NOT_IN_BASE64 = /[^A-Za-z0-9+/=]/;
 const UNRESERVED = /[\w.!~*'()-]/;
@@ -40,7 +43,7 @@ function stableGzip(bytes: Buffer): Buffer {
 export type Decoded = { readonly bytes: Buffer } | { readonly fault: string; readonly isTooLarge?: boolean };
 
 export function decodeDataUrl(url: string): Decoded {
-  const [header, base64Mark] = HEADER.exec(url) ?? [];
+  const [header, base64Mark] = HEADER.exec(url.slice(0, LONGEST_HEADER)) ?? [];
   if (header === undefined) {
     return { fault: 'it does not start as a data URL does; write "data:,TEXT" or "data:;base64,DATA"' };
   }
@@ -59,11 +62,14 @@ export function decodeDataUrl(url: string): Decoded {
 }
 
 export function decompress(bytes: Buffer, mostBytes: number): Decoded {
+  const fault = 'its compression is "gzip", but it is not exactly a gzip stream; correct one of the two';
   try {
-    return { bytes: gunzipSync(bytes, { maxOutputLength: Math.max(mostBytes, 1) }) };
+    const options = { maxOutputLength: Math.max(mostBytes, 1), info: true };
+    const { buffer, engine } = gunzipSync(bytes, options) as unknown as { buffer: Buffer; engine: Gunzip };
+    // Node passes over bytes after the stream, and Go does not.
+    return engine.bytesWritten === bytes.length ? { bytes: buffer } : { fault };
   } catch (error) {
-    const isTooLarge = (error as NodeJS.ErrnoException).code === "ERR_BUFFER_TOO_LARGE";
-    return { fault: 'its compression is "gzip", but it is no whole gzip stream; correct one of the two', isTooLarge };
+    return { fault, isTooLarge: (error as NodeJS.ErrnoException).code === "ERR_BUFFER_TOO_LARGE" };
   }
 }
 

@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { Token } from "cdktf";
-import { expression } from "../../core/expression";
+import { expression, stringExpression } from "../../core/expression";
 import { InputError, isFolder, readBytes, withFileErrors } from "../../core/input";
 import { isToken } from "../../core/tokens";
 import { File, Owner } from "../ignition/types";
@@ -17,15 +17,17 @@ const RENAMES = {
   "contents.compression": "contents",
 };
 
+const STRAY_FILE = /(^|\/)(\.git\/|(\.DS_Store|Thumbs\.db)$)|(~|\.swp)$/;
+
 interface LocalFile {
   readonly relativePath: string;
   readonly bytes: Buffer;
-  readonly isExecutable: boolean;
+  readonly localMode: number;
 }
 
 /** The entries of `files`, and then the rest of each tree. */
 export function resolveFiles({ files = [], trees = [] }: MachineConfigManifestProps, drafting: Drafting): File[] {
-  const ofTrees = trees.flatMap((tree, index) => resolveTree(tree, `trees[${index}]`, drafting));
+  const ofTrees = trees.flatMap((tree, index) => resolveTree(tree, `trees[${index}]`, files, drafting));
   const adjusted = new Set<File | undefined>();
   const own = files.map((file, index) => {
     const base = file.contents ? undefined : ofTrees.find(({ path }) => path === file.path);
@@ -50,28 +52,40 @@ function resolveFile(file: MachineConfigFile, prop: string, base: File, drafting
   );
 }
 
-function resolveTree(tree: MachineConfigTree, prop: string, drafting: Drafting): File[] {
+function resolveTree(tree: MachineConfigTree, prop: string, files: MachineConfigFile[], drafting: Drafting): File[] {
   const mode = modeOf(tree.mode, `${prop}.mode`, drafting);
   const found = readLocal(`${prop}.localPath`, tree.localPath, drafting, (root) => {
     if (!isFolder(root)) throw new InputError("it is not a folder; for one file, use FileContents.localFile");
     return [...filesOfTree(root, "")];
   });
-  if (found?.length === 0) {
-    const fix = "it holds no file, so nothing is written";
+  const pathOf = (relativePath: string): string => `${(tree.path ?? "").replace(/\/$/, "")}/${relativePath}`;
+  const hasOwnMode = ({ relativePath }: LocalFile): boolean =>
+    files.some((file) => file.mode && file.path === pathOf(relativePath));
+  for (const fix of found ? surprisesIn(found, (file) => mode !== undefined || hasOwnMode(file)) : []) {
     drafting.report(localFiles, { path: `${prop}.localPath`, value: tree.localPath, fix, severity: "warning" });
   }
-  return (found ?? []).map(({ relativePath, bytes, isExecutable }) =>
+  return (found ?? []).map(({ relativePath, bytes, localMode }) =>
     drafting.from(
       { prop, isWhole: true },
       {
-        path: `${(tree.path ?? "").replace(/\/$/, "")}/${relativePath}`,
-        mode: mode ?? (isExecutable ? 0o755 : 0o644),
+        path: pathOf(relativePath),
+        mode: mode ?? (localMode & 0o111 ? 0o755 : 0o644),
         user: ownerOf(tree.user),
         group: ownerOf(tree.group),
         contents: encoded(bytes, drafting),
       },
     ),
   );
+}
+
+function* surprisesIn(found: LocalFile[], hasMode: (file: LocalFile) => boolean): Iterable<string> {
+  if (found.length === 0) yield "it holds no file, so nothing is written";
+  const stray = found.find(({ relativePath }) => STRAY_FILE.test(relativePath));
+  if (stray)
+    yield `${JSON.stringify(stray.relativePath)} goes to the nodes too, and each change to it reboots them; remove it`;
+  const hidden = found.find((file) => (file.localMode & 0o044) === 0 && !hasMode(file));
+  if (hidden)
+    yield `${JSON.stringify(hidden.relativePath)} is private here, but anyone could read it on a node; give it or the tree a mode`;
 }
 
 /** In the order of their names, which does not depend on the file system. */
@@ -82,7 +96,7 @@ function* filesOfTree(root: string, folder: string): Iterable<LocalFile> {
     if (stats.isDirectory()) {
       yield* filesOfTree(root, relativePath);
     } else if (stats.isFile()) {
-      yield { relativePath, bytes: readBytes(join(root, relativePath)), isExecutable: (stats.mode & 0o111) !== 0 };
+      yield { relativePath, bytes: readBytes(join(root, relativePath)), localMode: stats.mode };
     } else {
       throw new InputError(
         `${JSON.stringify(relativePath)} is a link or a special file, which a running node cannot get; put a copy there`,
@@ -101,8 +115,12 @@ function modeOf(value: string | undefined, path: string, drafting: Drafting): nu
   return mode;
 }
 
-/** As chown reads it. A token is taken for a name. */
+/** As chown reads it. For a token, Terraform decides. */
 function ownerOf(owner: string | undefined): Owner | undefined {
   if (owner === undefined) return undefined;
+  if (isToken(owner)) {
+    const asJson = stringExpression`can(regex("^[0-9]+$", ${owner})) ? jsonencode({ id = tonumber(${owner}) }) : jsonencode({ name = ${owner} })`;
+    return expression`jsondecode(${asJson})` as Owner;
+  }
   return /^\d+$/.test(owner) ? { id: Number(owner) } : { name: owner };
 }

@@ -48,7 +48,7 @@ export function draftFromProps(kind: Kind, props: OpenShiftManifestProps, releas
 function roleLabelOf({ role, pool }: MachineConfigManifestProps, drafting: Drafting): OwnLabel | undefined {
   onlyOne({ role, pool }, drafting);
   if (role !== undefined) return [ROLE_LABEL, role, "role"];
-  return pool && [ROLE_LABEL, roleOfPool(pool), "pool"];
+  return pool && [ROLE_LABEL, roleOfPool(pool, drafting), "pool"];
 }
 
 function resolveMetadata(

@@ -35,7 +35,7 @@ function resolveIgnition(props: MachineConfigManifestProps, drafting: Drafting):
 
   const raw = props.config ?? {};
   const declared: unknown = (raw as Ignition).ignition?.version;
-  if (typed && String(declared).startsWith("2.")) {
+  if (typed && typeof declared === "string" && declared.startsWith("2.")) {
     const fix = "the other props write Ignition 3; convert `config`, or give it a MachineConfig of its own";
     drafting.report(propsAgree, { path: "config.ignition.version", value: declared, fix });
   }
@@ -73,7 +73,7 @@ function withRaw(typed: unknown, raw: unknown, prop: string, drafting: Drafting)
   if (!isToken(raw) && Array.isArray(typed) && Array.isArray(raw)) {
     const mark = (entry: unknown, index: number): unknown =>
       isPlainObject(entry) ? drafting.from({ prop: `${prop}[${index}]`, isRaw: true }, entry) : entry;
-    return [...typed, ...raw.map(mark)];
+    return drafting.asCopyOf(typed, [...typed, ...raw.map(mark)]);
   }
   if (!isToken(raw) && isPlainObject(typed) && isPlainObject(raw)) {
     const merged = Object.keys(raw).map((key) => [

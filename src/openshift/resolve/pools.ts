@@ -60,10 +60,16 @@ export function poolSelectorOf(
 }
 
 /** The role that reaches a pool and no other: its name, unless its selector says otherwise. */
-export function roleOfPool(pool: MachineConfigPoolManifest): string {
+export function roleOfPool(pool: MachineConfigPoolManifest, drafting: Drafting): string {
   const roles = requirementsOf(pool._built.subject.spec.machineConfigSelector)
     .filter(({ key, operator }) => key === ROLE_LABEL && operator === "In")
     .flatMap(({ values }) => (isKnown(values) ? values.filter((role) => role !== "worker") : []));
+  if (roles.length > 1 && !roles.includes(pool.name) && [pool.name, ...roles].every(isKnown)) {
+    drafting.report(propsAgree, {
+      path: "pool",
+      fix: `it selects several roles (${roles.join(", ")}); give one as \`role\``,
+    });
+  }
   return roles.length === 1 ? roles[0] : pool.name;
 }
 

@@ -37,7 +37,13 @@ export function resolveStorage(
   const units = (filesystems ?? []).flatMap((filesystem, index) =>
     filesystem.withMountUnit ? mountUnitOf(filesystem, `storage.filesystems[${index}]`, volumes ?? [], drafting) : [],
   );
-  return { storage: { ...merged, luks: volumes }, units };
+  return {
+    storage: {
+      ...merged,
+      luks: volumes && drafting.from({ prop: luks ? "storage.luks" : "storage.bootDevice.luks" }, volumes),
+    },
+    units,
+  };
 }
 
 function resolveVolume({ keyFile, cex, ...volume }: LuksVolume, prop: string, drafting: Drafting): Luks {

@@ -12,6 +12,8 @@ import { ManifestRule, MANUAL, SOURCES } from "./shared";
 const PROVIDER = "https://github.com/hashicorp/terraform-provider-kubernetes/tree/v2.38.0/manifest/provider";
 // The provider sends these as they are in JSON, which the server reads as YAML.
 const LOST_IN_APPLY = /[\x7f-\x9f\ufffe\uffff]/;
+const OPERATORS_NAME =
+  /^(00-(master|worker)|01-(master|worker)-(kubelet|container-runtime)|9[789]-.+-generated-.+|rendered-.+)$/;
 const STAND_INS: Record<string, string> = { proxy: "{}", mtuMigration: "{}", network: "{ mtuMigration: {} }" };
 
 export const openshiftCluster: RuleInfo = {
@@ -49,7 +51,8 @@ export const ownedByOperator: ManifestRule = {
   fix: "an operator made this object and will rewrite it; manage what it was made from",
   source: MANUAL,
   *check({ kind, metadata: { name = "", annotations = {} }, spec, isTyped }) {
-    if (GENERATED_ANNOTATION in annotations && kind === "MachineConfig") yield { path: "metadata.name", value: name };
+    if (kind === "MachineConfig" && (GENERATED_ANNOTATION in annotations || OPERATORS_NAME.test(name)))
+      yield { path: "metadata.name", value: name };
     if (kind !== "MachineConfigPool") return;
     if (BUILT_IN_POOLS.includes(name)) {
       const fix =

@@ -4,6 +4,7 @@ import { Kind } from "../kinds";
 import { FLEET_RULES } from "../together";
 import { APPLIED_RULES, openshiftCluster, secretInPlan } from "./applied";
 import { CONTENT_RULES } from "./contents";
+import { usableCredentials } from "./credentials";
 import { DISK_RULES } from "./disks";
 import { noRepeats } from "./entries";
 import { INSTALL_TIME_RULES } from "./install-time";
@@ -26,6 +27,7 @@ export const RULES_BY_KIND: Record<Kind, readonly ManifestRule[]> = {
     ...PATH_RULES,
     ...CONTENT_RULES,
     ...UNIT_RULES,
+    usableCredentials,
     ...DISK_RULES,
     volumes,
     ...INSTALL_TIME_RULES,

@@ -13,7 +13,7 @@ import { At, CONFIG, filesOf, isUrl, itemsAt, ManifestRule, repeated, SOURCES, S
 
 const MOST_DECOMPRESSED_BYTES = 128 * MEBIBYTE;
 const FETCHED_SCHEME = /^((https?|tftp|s3|gs|data):|arn:[^:]*:s3:.*\/)/i;
-const HASH = /^(sha256-[\da-f]{64}|sha512-[\da-f]{128})$/i;
+const HASH = /^(sha256-[\da-fA-F]{64}|sha512-[\da-fA-F]{128})$/;
 
 const embedded: ManifestRule = {
   id: "MCO-023",
@@ -131,7 +131,7 @@ function fetchedBy({ ignition: { ignition, storage } }: Subject): At<Resource>[]
 function* checkFields(
   at: string,
   { source, compression, verification }: Resource,
-  { release }: Subject,
+  { release, isSpec2, ignition }: Subject,
 ): Iterable<Finding> {
   yield* oneOf(`${at}.compression`, compression || undefined, ["gzip"]);
   if (compression === "gzip" && !isAtLeast(release, "4.10")) {
@@ -144,6 +144,8 @@ function* checkFields(
   const [path, value] = [`${at}.verification.hash`, verification?.hash];
   if (!isKnown(value)) return;
   if (!HASH.test(value)) yield { path, value, fix: "give sha256- and 64 hex digits, or sha512- and 128" };
+  else if (value.startsWith("sha256") && (isSpec2 || ignition.ignition?.version === "3.0.0"))
+    yield { path, fix: "before Ignition 3.1, give sha512" };
   else if (source === undefined) yield { path, fix: "a hash needs a source" };
 }
 

@@ -13,6 +13,7 @@ const LEVELS = [
   "mirror",
   ...[1, 4, 5, 6, 10].flatMap((level) => [`raid${level}`, `${level}`]),
 ];
+const FEWEST_DEVICES = new Map(Object.entries({ mirror: 2, 1: 2, 4: 2, 5: 2, 6: 4, 10: 2 }));
 const SMALLEST_ROOT_MIB = 8192;
 const BOOT_DISK = "/dev/disk/by-id/coreos-boot-disk";
 const IMAGE_PARTITIONS = new Map(
@@ -40,6 +41,10 @@ const partitionTables: ManifestRule = {
       yield* repeated(partitions, "label");
       for (const [path, partition] of partitions) yield* checkPartition(path, partition);
       yield* overlaps(partitions);
+      const deletes = partitions.some(([, { shouldExist }]) => shouldExist === false);
+      for (const [path] of partitions.filter(([, { number, label }]) => deletes && !number && label !== undefined)) {
+        yield { path: `${path}.number`, fix: "on a disk where a partition should not exist, each needs a number" };
+      }
     }
   },
 };
@@ -82,6 +87,15 @@ const arrays: ManifestRule = {
       yield* oneOf(`${at}.level`, level, LEVELS);
       if (!devices?.length) yield { path: `${at}.devices`, value: devices };
       for (const [path, device] of itemsAt(`${at}.devices`, devices)) yield* checkPath(path, device);
+      const fewest = FEWEST_DEVICES.get(level.replace("raid", "")) ?? 0;
+      if (isKnown(devices) && devices.length > 0 && devices.length < fewest) {
+        yield {
+          path: `${at}.devices`,
+          value: devices,
+          fix: `mdadm wants ${fewest} or more for ${level}`,
+          severity: "warning",
+        };
+      }
       if (isKnown(spares) && spares !== 0 && LEVELS_WITHOUT_SPARES.includes(level)) {
         yield { path: `${at}.spares`, value: spares, fix: `${level} cannot use spares; remove them` };
       }

@@ -67,9 +67,11 @@ const fixedEncryption: ManifestRule = {
   check: (subject) => sectionsInUse(subject, "luks"),
 };
 
+/** The first that is in use. One warning says it all. */
 function sectionsInUse({ ignition: { storage } }: Subject, ...sections: (keyof Storage)[]): Finding[] {
   return sections
     .filter((section) => storage?.[section]?.length)
+    .slice(0, 1)
     .map((section) => ({ path: `${STORAGE}.${section}[0]` }));
 }
 

@@ -16,13 +16,19 @@ const KEPT_DEFAULTS: Data = { maxPods: 250, kubeAPIBurst: 100, rotateCertificate
 const forbiddenKeys: ManifestRule = {
   id: "MCO-050",
   severity: "error",
-  summary: "No setting is one that the operator keeps to itself. From 4.21, those include swap.",
+  summary: "No setting is one that the operator keeps to itself. From 4.21, those include swap. A token is a warning.",
   fix: "the operator refuses this setting; remove it",
   source: SOURCES.kubelet,
   *check({ kubelet, release, spec }) {
     for (const key of OPERATORS_KEYS) {
       const fix = key === "featureGates" ? "the operator refuses these; use the cluster's FeatureGate" : undefined;
-      if (!isEmpty(kubelet[key])) yield { path: `${KUBELET}.${key}`, value: kubelet[key], fix };
+      if (!isEmpty(kubelet[key]))
+        yield {
+          path: `${KUBELET}.${key}`,
+          value: kubelet[key],
+          fix,
+          severity: isKnown(kubelet[key]) ? undefined : "warning",
+        };
     }
     if (!isAtLeast(release, "4.21")) return;
     const swap = {

@@ -22,10 +22,10 @@ const MANAGED_FILES = new Map([
   ["/etc/kubernetes/cloud.conf", "the cloud provider's config map"],
 ]);
 
-const cleanPaths: ManifestRule = {
+export const cleanPaths: ManifestRule = {
   id: "MCO-020",
   severity: "error",
-  summary: "A path is absolute and clean, and is not below a file or a link of the same config.",
+  summary: "A path is absolute and clean, and is not below a file or a link of the same pool.",
   fix: "give an absolute path with no //, . or .. in it",
   source: SOURCES.ignition,
   *check(subject) {
@@ -34,6 +34,16 @@ const cleanPaths: ManifestRule = {
     const leaves = new Set([...filesOf(subject), ...links].map(([, { path }]) => path));
     for (const [at, { path: value, filesystem }] of nodesOf(subject)) {
       yield* checkPath(`${at}.path`, value, isSpec2);
+      if (isKnown(value) && value.split("/").some((name) => Buffer.byteLength(name) > 255)) {
+        yield { path: `${at}.path`, value, fix: "no name in a path can have more than 255 bytes" };
+      } else if (isKnown(value) && /\p{Control}|\s$/u.test(value)) {
+        yield {
+          path: `${at}.path`,
+          value,
+          fix: "the white space would be part of the name; remove it",
+          severity: "warning",
+        };
+      }
       if (isSpec2 && !filesystem)
         yield { path: `${at}.filesystem`, value: filesystem, fix: 'Ignition 2 needs "root" here' };
       const parent = isKnown(value) ? parentsOf(cleanPath(value)).find((folder) => leaves.has(folder)) : undefined;
@@ -147,7 +157,7 @@ const oneOwner: ManifestRule = {
   },
 };
 
-function parentsOf(path: string): string[] {
+export function parentsOf(path: string): string[] {
   return Array.from(path.slice(0, 4096).matchAll(/(?<=.)\//g), ({ index }) => path.slice(0, index));
 }
 

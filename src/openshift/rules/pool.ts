@@ -57,7 +57,7 @@ const selectsOwnName: ManifestRule = {
 const maxUnavailable: ManifestRule = {
   id: "MCO-063",
   severity: "error",
-  summary: "`maxUnavailable` is a count or a percentage. Zero is a warning, as it means one.",
+  summary: "`maxUnavailable` is a count or a percentage. Zero, which means one, and 100% are warnings.",
   fix: 'give a whole number with no quotes, or a whole percentage such as "10%"',
   source: SOURCES.nodes,
   *check({ spec: { maxUnavailable: value } }) {
@@ -67,7 +67,20 @@ const maxUnavailable: ManifestRule = {
       yield { path, value };
     } else if (parseInt(String(value)) <= 0) {
       yield { path, value, fix: "this is no way to stop updates, as 0 means 1; use `paused`", severity: "warning" };
+    } else if (typeof value === "string" && parseInt(value) >= 100) {
+      yield { path, value, fix: "every node of the pool would reboot at once; use less than 100", severity: "warning" };
     }
+  },
+};
+
+const pinning: ManifestRule = {
+  id: "MCO-065",
+  severity: "warning",
+  summary: "A pool pins images only from 4.20.",
+  fix: "before OpenShift 4.20, a cluster may have this field only with Tech Preview features",
+  source: SOURCES.crds,
+  *check({ spec, release }) {
+    if (spec.pinnedImageSets?.length && !isAtLeast(release, "4.20")) yield { path: "spec.pinnedImageSets" };
   },
 };
 
@@ -77,4 +90,10 @@ function visibleSelector({ spec: { machineConfigSelector: selector }, unread }: 
   return isHidden || requirementsOf(selector).length === 0 ? undefined : selector;
 }
 
-export const POOL_RULES: readonly ManifestRule[] = [selectsConfigs, inheritsWorker, selectsOwnName, maxUnavailable];
+export const POOL_RULES: readonly ManifestRule[] = [
+  selectsConfigs,
+  inheritsWorker,
+  selectsOwnName,
+  maxUnavailable,
+  pinning,
+];

@@ -30,7 +30,8 @@ export const propsAgree: RuleInfo = {
 export const localFiles: RuleInfo = {
   id: "MCO-072",
   severity: "error",
-  summary: "Each local file and folder can be read, and a tree holds only files and folders.",
+  summary:
+    "Each local file and folder can be read, and a tree holds only files and folders. A stray or private file in one is a warning.",
   fix: "correct the path",
   source: MANUAL,
 };

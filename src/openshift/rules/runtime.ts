@@ -21,6 +21,14 @@ export const runtimeLimits: ManifestRule = {
     if (bytesIn(logSizeMax) > 0 && bytesIn(logSizeMax) <= 8192) {
       yield { path: `${AT}.logSizeMax`, value: logSizeMax, fix: 'use more than "8Ki", or "-1" for no limit' };
     }
+    if (isKnown(overlaySize) && String(overlaySize).endsWith("m")) {
+      yield {
+        path: `${AT}.overlaySize`,
+        value: overlaySize,
+        fix: "m means thousandths of a byte; write M or Mi",
+        severity: "warning",
+      };
+    }
     if (bytesIn(overlaySize) < 0) {
       yield { path: `${AT}.overlaySize`, value: overlaySize, fix: 'use a size that is not negative, such as "10G"' };
     }

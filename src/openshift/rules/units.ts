@@ -39,6 +39,13 @@ const dropinName: ManifestRule = {
     for (const [at, { dropins }] of unitsOf(subject)) {
       for (const [path, { name: value }] of itemsAt(`${at}.dropins`, dropins)) {
         if (!isToken(value) && !value?.endsWith(".conf")) yield { path: `${path}.name`, value };
+        else if (value?.includes("/"))
+          yield {
+            path: `${path}.name`,
+            value,
+            fix: "systemd would not find it; remove the slash",
+            severity: "warning",
+          };
       }
     }
   },
@@ -85,11 +92,13 @@ const installable: ManifestRule = {
 const written: ManifestRule = {
   id: "MCO-035",
   severity: "warning",
-  summary: "A masked unit has no text, and a drop-in has some.",
+  summary: "A masked unit is not enabled and has no text, and a drop-in has some.",
   fix: "a masked unit's text is not written; remove the text or the mask",
   source: SOURCES.writers,
   *check(subject) {
-    for (const [at, { mask, contents, dropins }] of unitsOf(subject)) {
+    for (const [at, { mask, enabled, contents, dropins }] of unitsOf(subject)) {
+      if (mask && enabled)
+        yield { path: `${at}.enabled`, value: true, fix: "a masked unit cannot be enabled; remove one" };
       if (mask && contents) yield { path: `${at}.contents` };
       for (const [path, dropin] of itemsAt(`${at}.dropins`, dropins)) {
         const fix = "an empty drop-in deletes the file of its name; give it text, if only a comment";

@@ -1,5 +1,7 @@
+import { Finding } from "../../core/rule";
 import { isKnown } from "../../core/tokens";
-import { cleanPath, itemsAt, nodesOf, SOURCES, unitFilesOf } from "../rules/shared";
+import { cleanPaths, parentsOf } from "../rules/paths";
+import { cleanPath, itemsAt, nodesOf, SOURCES, unitFilesOf, unitsOf } from "../rules/shared";
 import { Subject } from "../subject";
 import { Member, roleOf } from "./pools";
 import { FleetRule } from "./rule";
@@ -12,6 +14,7 @@ const MOST_BYTES = 1_572_864;
 interface Write {
   readonly at: string;
   readonly file: string;
+  readonly parents: readonly string[];
   readonly isUnit: boolean;
   readonly bytes: number;
 }
@@ -71,7 +74,7 @@ const fileOrUnit: FleetRule = {
       const units = new Map(
         configs.flatMap((member) =>
           writesOf(member)
-            .filter(({ isUnit }) => isUnit)
+            .filter(({ isUnit, bytes }) => isUnit && bytes > 0)
             .map(({ file }) => [file, member]),
         ),
       );
@@ -93,25 +96,81 @@ const fileOrUnit: FleetRule = {
   },
 };
 
-const oneWriter: FleetRule = {
-  id: "MCO-066",
-  severity: "warning",
-  summary: "No two configs of a pool write the same file, unit or drop-in.",
-  fix: "remove one, or waive this on the config that is meant to lose",
-  source: SOURCES.validation,
+const notBelowFile: FleetRule = {
+  ...cleanPaths,
   *check({ pools }) {
-    for (const { name, configs } of pools) {
-      for (const [loser, { at, file }, winner] of overridesIn(configs)) {
-        const isSameRole = roleOf(loser.subject) === roleOf(winner.subject);
-        const where = isSameRole ? "as its name sorts later" : `in the pool ${name}`;
-        yield [
-          loser,
-          { path: at, fix: `${winner.title} also writes ${JSON.stringify(file)}, and wins ${where}; ${oneWriter.fix}` },
-        ];
+    for (const { configs } of pools.filter((pool) => pool.configs.length > 1)) {
+      const writes = configs.flatMap((member) => writesOf(member).map((write) => ({ member, ...write })));
+      const files = new Map(
+        writes.filter(({ at }) => at.includes(".files[")).map(({ file, member }) => [file, member]),
+      );
+      for (const { member, at, file, parents } of writes) {
+        const parent = parents.find((folder) => files.has(folder)) ?? "";
+        const owner = files.get(parent) ?? member;
+        if (owner !== member)
+          yield [
+            member,
+            { path: `${at}.path`, value: file, fix: `${owner.title} makes ${JSON.stringify(parent)} a file; move one` },
+          ];
       }
     }
   },
 };
+
+const oneWriter: FleetRule = {
+  id: "MCO-066",
+  severity: "warning",
+  summary:
+    "No two configs of a pool write the same file, unit or drop-in, or disagree on a unit's state, the kernel or the OS image.",
+  fix: "remove one, or waive this on the config that is meant to lose",
+  source: SOURCES.validation,
+  *check({ pools }) {
+    for (const { name, configs } of pools) {
+      const lose = (loser: Member, path: string, winner: Member, deed: string): [Member, Finding] => {
+        const where =
+          roleOf(loser.subject) === roleOf(winner.subject) ? "as its name sorts later" : `in the pool ${name}`;
+        return [loser, { path, fix: `${winner.title} ${deed}, and wins ${where}; ${oneWriter.fix}` }];
+      };
+      for (const [loser, { at, file }, winner] of overridesIn(configs))
+        yield lose(loser, at, winner, `also writes ${JSON.stringify(file)}`);
+      for (const [loser, path, winner, deed] of unitDisputesIn(configs)) yield lose(loser, path, winner, deed);
+      for (const field of ["kernelType", "osImageURL"] as const) {
+        // "default" does not undo another kernel type, so it loses wherever it sorts.
+        const choosers = configs.filter(({ subject: { spec } }) => spec[field] && isKnown(spec[field]));
+        const winner = choosers.filter(({ subject }) => subject.spec[field] !== "default").at(-1);
+        for (const member of choosers) {
+          if (!winner || member.subject.spec[field] === winner.subject.spec[field]) continue;
+          yield [
+            member,
+            {
+              path: `spec.${field}`,
+              fix: `${winner.title} sets another, and wins in the pool ${name}; ${oneWriter.fix}`,
+            },
+          ];
+        }
+      }
+    }
+  },
+};
+
+/** Each wish for a unit to run, or not to, that another config has the last word against. */
+function* unitDisputesIn(
+  configs: readonly Member[],
+): Iterable<[loser: Member, path: string, winner: Member, deed: string]> {
+  const units = configs.flatMap((member) => unitsOf(member.subject).map(([at, unit]) => ({ member, at, unit })));
+  const lastWords = (field: "enabled" | "mask"): Map<string | undefined, (typeof units)[number]> =>
+    new Map(units.filter(({ unit }) => unit[field] !== undefined).map((entry) => [entry.unit.name, entry]));
+  const [enablers, maskers] = [lastWords("enabled"), lastWords("mask")];
+  for (const { member, at, unit } of units) {
+    const [enabler, masker] = [enablers.get(unit.name), maskers.get(unit.name)];
+    const wantsMask = unit.mask ?? (unit.enabled || unit.contents ? false : undefined);
+    if (masker && masker.member !== member && wantsMask === !masker.unit.mask) {
+      yield [member, at, masker.member, masker.unit.mask ? "masks this unit" : "unmasks this unit"];
+    } else if (enabler && enabler.member !== member && unit.enabled === !enabler.unit.enabled) {
+      yield [member, at, enabler.member, enabler.unit.enabled ? "enables this unit" : "disables this unit"];
+    }
+  }
+}
 
 function nameFor(other: Member, reader: Member): string {
   return other === reader ? "this config" : other.title;
@@ -134,10 +193,20 @@ function writesOf({ subject }: Member): Write[] {
     writesBySubject.get(subject) ??
     [
       ...nodesOf(subject).flatMap(([at, node]) =>
-        node.path ? [{ at, file: cleanPath(node.path), isUnit: false, bytes: JSON.stringify(node).length }] : [],
+        node.path
+          ? [
+              {
+                at,
+                file: cleanPath(node.path),
+                parents: parentsOf(cleanPath(node.path)),
+                isUnit: false,
+                bytes: JSON.stringify(node).length,
+              },
+            ]
+          : [],
       ),
       ...unitFilesOf(subject).flatMap(({ at, file, contents }) =>
-        contents ? [{ at, file, isUnit: true, bytes: contents.length }] : [],
+        contents === undefined ? [] : [{ at, file, parents: [], isUnit: true, bytes: contents.length }],
       ),
     ].filter(({ file }) => isKnown(file));
   writesBySubject.set(subject, writes);
@@ -151,4 +220,4 @@ function bytesOf(subject: Subject): number {
   return bytes;
 }
 
-export const MERGE_RULES: readonly FleetRule[] = [kernelHeaders, mergedSize, fileOrUnit, oneWriter];
+export const MERGE_RULES: readonly FleetRule[] = [kernelHeaders, mergedSize, fileOrUnit, notBelowFile, oneWriter];

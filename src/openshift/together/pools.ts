@@ -1,6 +1,6 @@
 import { LabelRequirement } from "../../cluster/label-selector";
 import { meets, requirementsOf } from "../../cluster/objects/selectors";
-import { sortByText, tokensIn } from "../../core/data";
+import { groupBy, sortByText, tokensIn } from "../../core/data";
 import { API_GROUP, BUILT_IN_POOLS, Kind, poolLabel, ROLE_LABEL } from "../kinds";
 import { Subject } from "../subject";
 import { isAtLeast } from "../versions";
@@ -41,18 +41,24 @@ interface PoolOutline {
 export function fleetOf(members: readonly Member[], otherPools: readonly Subject[]): Fleet {
   const poolManifests = [...otherPools, ...ofKind(members, "MachineConfigPool").map(({ subject }) => subject)];
   const visible = members.filter(({ subject }) => isVisible(subject));
-  const configs = inMergeOrder(ofKind(visible, "MachineConfig"));
+  const byRole = groupBy(ofKind(visible, "MachineConfig"), ({ subject }) => roleOf(subject));
+  const configsOf = ({ configs: requirements }: PoolOutline): Member[] => {
+    // Looking only at the roles that a pool names keeps this linear.
+    const named = requirements.find(({ key, operator }) => key === ROLE_LABEL && operator === "In")?.values;
+    const candidates = [...new Set(named ?? byRole.keys())].flatMap((role) => byRole.get(role) ?? []);
+    return inMergeOrder(candidates.filter(({ subject }) => selects(requirements, subject.metadata.labels)));
+  };
   const settings = ofKind(visible, "KubeletConfig", "ContainerRuntimeConfig").map((member) => ({
     member,
     requirements: requirementsOf(member.subject.spec.machineConfigPoolSelector),
   }));
-  const known = knownPools(poolManifests.filter(isVisible));
-  const strayRoles = configs
-    .filter(({ subject }) => !known.some((pool) => selects(pool.configs, subject.metadata.labels)))
-    .flatMap(({ subject }) => roleOf(subject) ?? []);
-  const pools = [...known, ...[...new Set(strayRoles)].map((role) => outlineOf(role, false))].map((pool) => ({
+  const known = knownPools(poolManifests.filter(isVisible)).map((pool) => ({ ...pool, configs: configsOf(pool) }));
+  const selected = new Set(known.flatMap(({ configs }) => configs));
+  const strays = [...byRole].flatMap(([role, configs]) =>
+    role === undefined || configs.every((member) => selected.has(member)) ? [] : outlineOf(role, false),
+  );
+  const pools = [...known, ...strays.map((pool) => ({ ...pool, configs: configsOf(pool) }))].map((pool) => ({
     ...pool,
-    configs: configs.filter(({ subject }) => selects(pool.configs, subject.metadata.labels)),
     settings: settings.filter(({ requirements }) => selects(requirements, pool.labels)).map(({ member }) => member),
   }));
   // A config that no pool is seen to have must still hold up by itself.

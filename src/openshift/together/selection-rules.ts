@@ -1,7 +1,8 @@
 import { requirementsOf } from "../../cluster/objects/selectors";
-import { sortByText } from "../../core/data";
+import { Data, sortByText } from "../../core/data";
 import { entryPath } from "../../core/rule";
 import { closest } from "../../core/spelling";
+import { isKnown } from "../../core/tokens";
 import { BUILT_IN_POOLS, poolLabel, ROLE_LABEL } from "../kinds";
 import { MANUAL, SOURCES } from "../rules/shared";
 import { Fleet, isVisible, Member, ofKind, roleOf } from "./pools";
@@ -76,7 +77,8 @@ const fewSettings: FleetRule = {
 const oneKubeletConfig: FleetRule = {
   id: "MCO-057",
   severity: "warning",
-  summary: "A pool has one KubeletConfig, and that of a custom pool repeats what it needs of the worker's.",
+  summary:
+    "A pool has one KubeletConfig, which repeats what it needs of the worker's, and one value for each runtime setting.",
   fix: "put their settings in one",
   source: SOURCES.kubelet,
   *check({ pools }) {
@@ -91,6 +93,24 @@ const oneKubeletConfig: FleetRule = {
       const lost = Object.keys(workers.subject.kubelet).filter((key) => !(key in first.subject.kubelet));
       const fix = `in the pool ${name}, only one of this and ${workers.title} has any effect (from 4.15, this); repeat ${lost.join(", ")} here`;
       if (lost.length > 0) yield [first, { path: POOL_SELECTOR, fix }];
+    }
+  },
+};
+
+const oneRuntimeValue: FleetRule = {
+  ...oneKubeletConfig,
+  *check({ pools }) {
+    for (const { name, settings } of pools) {
+      const configs = ofKind(settings, "ContainerRuntimeConfig");
+      for (const key of ["defaultRuntime", "logLevel", "logSizeMax", "overlaySize", "pidsLimit"]) {
+        const valueOf = ({ subject }: Member): unknown =>
+          (subject.spec.containerRuntimeConfig as Data | undefined)?.[key];
+        const [first, ...others] = configs.filter((member) => isKnown(valueOf(member)));
+        for (const member of others.filter((other) => valueOf(other) !== valueOf(first))) {
+          const fix = `${first.title} sets another for the pool ${name}, and the one created last wins; keep one`;
+          yield [member, { path: `spec.containerRuntimeConfig.${key}`, value: valueOf(member), fix }];
+        }
+      }
     }
   },
 };
@@ -160,6 +180,7 @@ export const SELECTION_RULES: readonly FleetRule[] = [
   selectsPool,
   fewSettings,
   oneKubeletConfig,
+  oneRuntimeValue,
   disjointPools,
   uniqueName,
 ];
