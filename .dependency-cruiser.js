@@ -1,6 +1,6 @@
 // Each folder of src/ imports only from folders in earlier layers.
 const LAYERS = [["core"], ["cluster"], ["nodepools", "flux", "openshift", "cce"], ["impact", "adopt"], ["cli"]];
-const PLATFORM = "^src/nodepools/(eks|aks|rosa|cce)/";
+const PLATFORM = "^src/(nodepools/(?:eks|aks|rosa|cce)|flux/(?:azure|kubernetes))/";
 
 const directions = LAYERS.flatMap((layer, index) =>
   layer.map((folder) => ({
@@ -18,7 +18,7 @@ module.exports = {
       name: "platforms-are-apart",
       severity: "error",
       from: { path: PLATFORM },
-      to: { path: PLATFORM, pathNot: "^src/nodepools/$1/" },
+      to: { path: PLATFORM, pathNot: "^src/$1/" },
     },
     {
       name: "bindings-load-lazily",

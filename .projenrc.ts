@@ -3,14 +3,15 @@ import { cdktf, javascript, JsonFile } from "projen";
 const OPTIONAL_PEERS = {
   "@cdktf/provider-aws": "21.22.1",
   "@cdktf/provider-azurerm": "14.23.1",
+  "@cdktf/provider-helm": "12.1.2",
   "@cdktf/provider-kubernetes": "12.1.1",
 };
 
 const project = new cdktf.ConstructLibraryCdktf({
   name: "cdktf-managed-k8s",
   description:
-    "CDKTF constructs for managed Kubernetes: node pools and OpenShift machine configuration, checked at synth",
-  keywords: ["kubernetes", "terraform", "eks", "aks", "node-pool", "openshift", "machineconfig"],
+    "CDKTF constructs for managed Kubernetes: node pools, Flux and OpenShift machine configuration, checked at synth",
+  keywords: ["kubernetes", "terraform", "eks", "aks", "node-pool", "flux", "gitops", "openshift", "machineconfig"],
   license: "Apache-2.0",
   author: "The cdktf-managed-k8s maintainers",
   authorOrganization: true,
@@ -78,11 +79,12 @@ project.package.addField(
   "peerDependenciesMeta",
   Object.fromEntries(Object.keys(OPTIONAL_PEERS).map((name) => [name, { optional: true }])),
 );
-project.package.addField("files", ["lib", ".jsii", "API.md", "docs"]);
+project.package.addField("files", ["lib", "chart", ".jsii", "API.md", "docs"]);
 project.npmrc.addConfig("omit-lockfile-registry-resolved", "true");
 
 project.prettier?.ignoreFile?.addPatterns(
   "API.md",
+  "/chart/templates/",
   "package.json",
   "package-lock.json",
   ".projen/",

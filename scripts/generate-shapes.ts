@@ -25,8 +25,9 @@ function fieldOf({ type, optional, docs }: jsii.Property): Field {
     type: typeOf(type),
     required: !optional || undefined,
     content: tags.content as Field["content"],
-    // What is given in the place of FileContents is most likely the contents.
-    sensitive: "sensitive" in tags || JSON.stringify(type).includes(".FileContents") || undefined,
+    // What is given in the place of one of these classes is most likely the secret itself.
+    sensitive:
+      "sensitive" in tags || /\.(FileContents|FluxSource|Flux\w+Credentials)"/.test(JSON.stringify(type)) || undefined,
     wanted: tags.wanted,
     mayBeEmpty: "mayBeEmpty" in tags || undefined,
   };

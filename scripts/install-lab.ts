@@ -10,6 +10,8 @@ const CONDA_PACKAGES = [
   // The bindings are of 4.55, which conda-forge does not have. The schema of a node pool is the same in both.
   "terraform-provider-azurerm=4.59.0",
   "terraform-provider-kubernetes=2.38.0",
+  "terraform-provider-helm=3.1.1",
+  "flux=2.8.8",
   "kubernetes-server=1.34.3",
   "kubernetes-client=1.34.3",
   "etcd=3.4.16",

@@ -12,9 +12,9 @@ export interface ClusterOptions {
   readonly provider?: TerraformProvider;
 
   /**
-   * Names the cluster in the addresses of what it has only once. Node pools have nothing of that kind.
+   * Names the cluster in the address of what it has only once, which is Flux's install. A change reinstalls Flux.
    *
-   * @default - none, which serves one cluster in a stack
+   * @default "default", which serves one cluster in a stack
    */
   readonly key?: string;
 
@@ -108,6 +108,12 @@ export interface AksClusterOptions extends ClusterOptions {
    * @default - a pool's `version` is not checked
    */
   readonly version?: string;
+}
+
+/** A cluster that is connected to Azure Arc. */
+export interface ArcClusterOptions extends ClusterOptions {
+  /** The cluster's resource id, which ends in `/connectedClusters/<name>`. */
+  readonly id: string;
 }
 
 /** A ROSA cluster with a hosted control plane. */

@@ -1,7 +1,13 @@
 import { unclearProvider } from "../core/core-rules";
 import { Problems } from "../core/problems";
 import { readProps, tagInstance } from "../core/read-props";
-import { AksClusterOptions, ClusterOptions, EksClusterOptions, RosaClusterOptions } from "./cluster-options";
+import {
+  AksClusterOptions,
+  ArcClusterOptions,
+  ClusterOptions,
+  EksClusterOptions,
+  RosaClusterOptions,
+} from "./cluster-options";
 
 /**
  * What a `Cluster` points at.
@@ -11,6 +17,7 @@ import { AksClusterOptions, ClusterOptions, EksClusterOptions, RosaClusterOption
 export type ClusterTarget =
   | ({ readonly platform: "eks" } & EksClusterOptions)
   | ({ readonly platform: "aks" } & AksClusterOptions)
+  | ({ readonly platform: "arc" } & ArcClusterOptions)
   | ({ readonly platform: "rosa" } & RosaClusterOptions)
   | ({ readonly platform: "kubernetes" } & ClusterOptions);
 
@@ -30,12 +37,17 @@ export class Cluster {
     return new Cluster({ platform: "aks", ...readOptions("Cluster.aks", options, "AksClusterOptions") });
   }
 
+  /** A cluster that is connected to Azure Arc. */
+  public static arc(options: ArcClusterOptions): Cluster {
+    return new Cluster({ platform: "arc", ...readOptions("Cluster.arc", options, "ArcClusterOptions") });
+  }
+
   /** A Red Hat OpenShift Service on AWS cluster with a hosted control plane. For ROSA classic, use `kubernetes`. */
   public static rosa(options: RosaClusterOptions): Cluster {
     return new Cluster({ platform: "rosa", ...readOptions("Cluster.rosa", options, "RosaClusterOptions") });
   }
 
-  /** Whatever the stack's Kubernetes provider points at, OpenShift included. */
+  /** Whatever the stack's Kubernetes and Helm providers point at, OpenShift included. */
   public static kubernetes(options?: ClusterOptions): Cluster {
     const { provider, ...read } = readOptions("Cluster.kubernetes", options ?? {}, "ClusterOptions");
     if (provider && read.kubernetesProvider && provider !== read.kubernetesProvider) {

@@ -9,22 +9,29 @@ export type TakenNames = Map<string, string>;
 const registries = new WeakMap<IConstruct, Map<string, TakenNames>>();
 
 /** The record for a cluster, shared by every `Cluster` that is sure to point at the same one. */
-export function takenNames(
-  construct: IConstruct,
-  cluster: Extract<ClusterTarget, { platform: "eks" | "aks" }>,
-): TakenNames {
-  // An Azure id means the same everywhere. A name or an expression means one thing only within a stack.
-  const isGlobal = cluster.platform === "aks" && isKnown(cluster.id);
-  const holder = isGlobal ? construct.node.root : TerraformStack.of(construct);
-  const parts =
-    cluster.platform === "aks" ? [cluster.id] : [cluster.name, cluster.region ?? "", cluster.provider?.alias ?? ""];
-  const identity = [cluster.platform, ...parts.map((part) => comparable(construct, part))].join(" ");
-  const key = isGlobal ? identity.toLowerCase().replace(/\/$/, "") : identity;
-
+export function takenNames(construct: IConstruct, cluster: ClusterTarget): TakenNames {
+  const holder = globalIdOf(cluster) ? construct.node.root : TerraformStack.of(construct);
+  const key = identityOf(construct, cluster);
   const registry = registries.get(holder) ?? new Map<string, TakenNames>();
   const names = registry.get(key) ?? new Map<string, string>();
   registries.set(holder, registry.set(key, names));
   return names;
+}
+
+/** An id that means the same in every stack. A name or an expression means one thing only within a stack. */
+export function globalIdOf(cluster: ClusterTarget): string | undefined {
+  return "id" in cluster && isKnown(cluster.id) ? cluster.id.toLowerCase().replace(/\/$/, "") : undefined;
+}
+
+/** A string that is equal for clusters of one stack that are sure to be the same. */
+export function identityOf(scope: IConstruct, cluster: ClusterTarget): string {
+  const parts =
+    "id" in cluster
+      ? [globalIdOf(cluster) ?? cluster.id]
+      : cluster.platform === "eks"
+        ? [cluster.name, cluster.region ?? "", cluster.provider?.alias ?? ""]
+        : [cluster.helmProvider?.alias ?? ""];
+  return [cluster.platform, ...parts.map((part) => comparable(scope, part))].join(" ");
 }
 
 /** A string that is equal for equal values, tokens included. */

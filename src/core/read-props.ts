@@ -49,12 +49,17 @@ export function readProps<T>(props: T, struct: string): ReadProps<T> {
   return { orThrow, reportTo };
 }
 
-/** Reads a string that came through a factory's argument, as a prop with these traits would be read. */
-export function readString(value: unknown, path: string, traits: Traits): { text?: string; problems: Problem[] } {
+/** Reads a value that came through a factory, as a prop of this type at this path would be read. */
+export function readValue<T>(
+  value: unknown,
+  type: ValueType,
+  path: string,
+  traits: Traits = {},
+): { copy?: T; problems: Problem[]; unread: string[] } {
   const reader = new PropsReader();
-  const read = reader.read(value, "string", path, traits);
+  const read = reader.read(value, type, path, traits);
   const problems = reader.faults.map(([rule, finding]) => ({ rule, finding }));
-  return { text: typeof read === "string" ? read : undefined, problems };
+  return read === UNREADABLE ? { problems, unread: [path] } : { copy: read as T, problems, unread: reader.unreadPaths };
 }
 
 type Traits = Omit<Field, "type">;

@@ -30,7 +30,7 @@ export function checkDestination({ cluster, dependsOn, lifecycle, forceConflicts
   }
   const { platform } = cluster._target;
   const wrong =
-    platform === "kubernetes"
+    platform === "kubernetes" || platform === "arc"
       ? []
       : [{ path: "cluster", value: platform, fix: platform === "rosa" ? HOSTED_FIX : undefined }];
   return [...under(openshiftCluster, wrong), ...runRules([lifecycleTypes], { lifecycle })];

@@ -90,6 +90,17 @@ describe("from a tarball, with only the AWS bindings", () => {
     );
   });
 
+  test("the chart for Flux's objects is there, and Flux says what to install", async () => {
+    expect(readdirSync(join(app, "node_modules/cdktf-managed-k8s/chart/templates"))).toEqual(["objects.yaml"]);
+    const { stderr } = await node(
+      app,
+      `const { Cluster, FluxConfiguration, FluxSource } = require("cdktf-managed-k8s");
+      const props = { cluster: Cluster.kubernetes(), name: "a", source: FluxSource.oci({ url: "oci://a/b" }), kustomizations: [{ name: "a" }] };
+      require("cdktf").Testing.synthScope((stack) => new FluxConfiguration(stack, "a", props));`,
+    );
+    expect(stderr).toContain("run: npm install @cdktf/provider-helm");
+  });
+
   test("an AKS pool says what to install", async () => {
     expect((await node(app, AKS_POOL)).stderr).toContain("run: npm install @cdktf/provider-azurerm");
   });

@@ -1,3 +1,4 @@
+import { addFlux, fullKustomizations, SECRETS, sourcesFor, synthFlux } from "../support/flux";
 import { FULL_AKS, FULL_EKS } from "../support/full-props";
 import { addPool, Platform, synthStack } from "../support/synth";
 import { withProviders } from "./lab/offline-providers";
@@ -39,6 +40,8 @@ const LEFT_OUT: Record<string, Record<string, string>> = {
     id: COMPUTED,
     "linux_os_config.transparent_huge_page_enabled": "it is the deprecated name of transparent_huge_page",
   },
+  azurerm_kubernetes_flux_configuration: { id: COMPUTED },
+  azurerm_arc_kubernetes_flux_configuration: { id: COMPUTED },
 };
 
 /** Each argument that a configuration can set, as the path to it. */
@@ -58,6 +61,22 @@ function isSet(written: any, [name, ...rest]: string[]): boolean {
     .some((block) => block?.[name] !== undefined && (rest.length === 0 || isSet(block[name], rest)));
 }
 
+function writtenFor(type: string): object[] {
+  if (type.includes("flux")) {
+    const target = type.includes("arc") ? "arc" : "aks";
+    const more = {
+      kustomizations: fullKustomizations(target),
+      timeouts: { create: "1h", update: "1h", delete: "1h", read: "1m" },
+    };
+    return synthFlux((stack) =>
+      sourcesFor(target, SECRETS).map(([name, source]) => addFlux(stack, target, { name, source, ...more }, name)),
+    ).all(type);
+  }
+  const platform: Platform = type.startsWith("aws") ? "eks" : "aks";
+  const pools = Object.entries(platform === "eks" ? FULL_EKS : FULL_AKS);
+  return synthStack((stack) => pools.map(([id, props]) => addPool(stack, platform, props, id))).all(type);
+}
+
 let schemas: Record<string, any>;
 beforeAll(async () => {
   const { stdout } = await Terraform.inScratch().synth(withProviders).run(["providers", "schema", "-json"]);
@@ -68,9 +87,7 @@ beforeAll(async () => {
 });
 
 test.each(Object.keys(LEFT_OUT))("each argument of %s is reached by a prop, or listed with a reason", (type) => {
-  const platform: Platform = type.startsWith("aws") ? "eks" : "aks";
-  const pools = Object.entries(platform === "eks" ? FULL_EKS : FULL_AKS);
-  const written = synthStack((stack) => pools.map(([id, props]) => addPool(stack, platform, props, id))).all(type);
+  const written = writtenFor(type);
   const unreached = argumentsOf(schemas[type].block)
     .filter((path) => !isSet(written, path))
     .map((path) => path.join("."));

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { wrongType } from "../../core/core-rules";
 import { stringExpression } from "../../core/expression";
 import { InputError, readBytes } from "../../core/input";
-import { readString } from "../../core/read-props";
+import { readValue } from "../../core/read-props";
 import { isBase64, toBase64 } from "../../core/text";
 import { isToken } from "../../core/tokens";
 import { FileContents } from "../file-contents";
@@ -71,12 +71,12 @@ function bytesOf(contents: FileContents, path: string, drafting: Drafting): Buff
 }
 
 function argumentOf({ _source: { from, value } }: FileContents, path: string, drafting: Drafting): string | undefined {
-  const { text, problems } = readString(value, path, {
+  const { copy, problems, unread } = readValue<string>(value, "string", path, {
     content: from === "base64" ? undefined : "bytes",
     mayBeEmpty: true,
     sensitive: true,
   });
   drafting.problems.push(...problems);
-  if (text === undefined) drafting.unread.push(path);
-  return text;
+  drafting.unread.push(...unread);
+  return copy;
 }

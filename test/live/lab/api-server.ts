@@ -5,6 +5,7 @@ import { openSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { HelmProvider } from "@cdktf/provider-helm/lib/provider";
 import { KubernetesProvider } from "@cdktf/provider-kubernetes/lib/provider";
 import { TerraformStack } from "cdktf";
 import { close, listenOnLoopback } from "./http";
@@ -74,6 +75,10 @@ export class ApiServer {
 
   provider(stack: TerraformStack, alias?: string): KubernetesProvider {
     return new KubernetesProvider(stack, `kubernetes${alias ?? ""}`, { alias, configPath: this.kubeconfig });
+  }
+
+  helmProvider(stack: TerraformStack): HelmProvider {
+    return new HelmProvider(stack, "helm", { kubernetes: { configPath: this.kubeconfig } });
   }
 
   kubectl(args: string[], allow?: number[]) {

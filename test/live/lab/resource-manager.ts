@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { AzurermProviderConfig } from "@cdktf/provider-azurerm/lib/provider";
 import { AKS_ID, AZURE_NETWORK } from "../../support/synth";
 import { asAzureStoresIt, refusalOfPool } from "./agent-pools";
+import { asAzureStoresExtension, asAzureStoresFlux, refusalOfFlux } from "./flux-configurations";
 import { Call, close, jsonListener, listenOnLoopback, Reply } from "./http";
 import { pinned, run, scratch } from "./programs";
 
@@ -16,6 +17,8 @@ const SUCCEEDED = { provisioningState: "Succeeded" };
 export class ResourceManager {
   /** The writes that it took, in order: `PUT web`, `DELETE web`. */
   readonly writes: string[] = [];
+  /** The properties that it was last sent, by the name of the cluster and of the resource: `prod/flux`. */
+  readonly requests = new Map<string, any>();
   private readonly resources = new Map<string, any>();
   private readonly certificate = join(scratch(), "certificate.pem");
   private server?: Server;
@@ -79,8 +82,8 @@ export class ResourceManager {
     return this.resources.get(`${AKS_ID}/agentPools/${name}`.toLowerCase())?.properties;
   }
 
-  private store(id: string, properties: object) {
-    const resource = { id, name: id.split("/").pop(), properties };
+  private store(id: string, properties: object, identity?: object) {
+    const resource = { id, name: id.split("/").pop(), properties, identity };
     this.resources.set(id.toLowerCase(), resource);
     return resource;
   }
@@ -94,9 +97,19 @@ export class ResourceManager {
 
     this.writes.push(`${method} ${id.split("/").pop()}`);
     if (method === "DELETE") return (this.resources.delete(id.toLowerCase()), [204]);
-    const refusal = refusalOfPool(body.properties);
+    const [cluster] = id.split("/providers/Microsoft.KubernetesConfiguration/");
+    const { properties: sent, identity = existing?.identity } = body;
+    this.requests.set(`${cluster.split("/").pop()}/${id.split("/").pop()}`, sent);
+    const hasExtension = this.resources.has(
+      `${cluster}/providers/Microsoft.KubernetesConfiguration/extensions/flux`.toLowerCase(),
+    );
+    const [refusal, stored] = id.includes("/fluxConfigurations/")
+      ? [refusalOfFlux(sent, hasExtension), asAzureStoresFlux(sent)]
+      : id.includes("/extensions/")
+        ? [undefined, asAzureStoresExtension(sent, existing?.properties)]
+        : [refusalOfPool(sent), asAzureStoresIt(sent)];
     if (refusal) return [400, { error: { code: "InvalidParameter", message: refusal } }];
-    return [200, this.store(id, { ...asAzureStoresIt(body.properties), ...SUCCEEDED })];
+    return [200, this.store(id, { ...stored, ...SUCCEEDED }, identity)];
   }
 
   private endpoints() {
@@ -106,7 +119,7 @@ export class ResourceManager {
       resourceManager: self,
       microsoftGraphResourceId: self,
       authentication: { loginEndpoint: self, audiences: [self], tenant: "common", identityProvider: "AAD" },
-      suffixes: { keyVaultDns: this.host, storage: this.host },
+      suffixes: { keyVaultDns: this.host, storage: "storage.invalid" },
     };
   }
 }

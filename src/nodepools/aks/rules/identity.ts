@@ -1,3 +1,4 @@
+import { checkAzureId } from "../../../cluster/azure-id";
 import { matches } from "../../../core/checks";
 import { Finding } from "../../../core/rule";
 import { knownItems } from "../../../core/tokens";
@@ -20,13 +21,6 @@ function checkName(path: string, name: string | undefined, isWindows: boolean): 
   const longest = longestName(isWindows);
   const fix = `use a lower-case letter and then lower-case letters and digits, ${longest} at most${isWindows ? " on Windows" : ""}`;
   return matches(path, name, new RegExp(`^[a-z][a-z0-9]{0,${longest - 1}}$`), fix);
-}
-
-function checkId(path: string, id: string | undefined, kind: string, flags: "" | "i" = ""): Finding[] {
-  if (id === undefined) return [];
-  const form = `/subscriptions/<id>/resourceGroups/<group>/providers/${kind}/<name>`;
-  const pattern = new RegExp(`^${form.replaceAll(".", "\\.").replace(/<\w+>/g, "[^/]+")}/?$`, flags);
-  return matches(path, id, pattern, `use an id of this form${flags ? "" : ", in exactly this case"}: ${form}`);
 }
 
 const nameSyntax: AksRule = {
@@ -73,12 +67,21 @@ const resourceIds: AksRule = {
   fix: "use the resource's `id` attribute",
   source: SOURCE.provider,
   *check({ cluster, aks }) {
-    yield* checkId("cluster.id", cluster.id, "Microsoft.ContainerService/managedClusters");
+    yield* checkAzureId("cluster.id", cluster.id, "Microsoft.ContainerService/managedClusters");
     for (const [name, kind] of Object.entries(ID_KINDS))
-      yield* checkId(`aks.${name}`, aks[name as keyof typeof ID_KINDS], kind);
-    yield* checkId("aks.nodePublicIpPrefixId", aks.nodePublicIpPrefixId, "Microsoft.Network/publicIPPrefixes", "i");
+      yield* checkAzureId(`aks.${name}`, aks[name as keyof typeof ID_KINDS], kind);
+    yield* checkAzureId(
+      "aks.nodePublicIpPrefixId",
+      aks.nodePublicIpPrefixId,
+      "Microsoft.Network/publicIPPrefixes",
+      "i",
+    );
     for (const [index, id] of knownItems(aks.applicationSecurityGroupIds)) {
-      yield* checkId(`aks.applicationSecurityGroupIds[${index}]`, id, "Microsoft.Network/applicationSecurityGroups");
+      yield* checkAzureId(
+        `aks.applicationSecurityGroupIds[${index}]`,
+        id,
+        "Microsoft.Network/applicationSecurityGroups",
+      );
     }
   },
 };

@@ -1,0 +1,51 @@
+import { Construct } from "constructs";
+import { comparable, takenNames } from "../cluster/identity";
+import { Problems } from "../core/problems";
+import { RuleInfo } from "../core/rule";
+import { FluxScope } from "./props";
+import { confining } from "./rules/names";
+import { kustomizationsOf, SOURCES } from "./rules/shared";
+import { FluxSpec, joinedName } from "./spec";
+
+export const freeNames: RuleInfo = {
+  id: "FLUX-004",
+  severity: "error",
+  summary: "In one cluster, no two configurations have one name, and no two kustomizations one joined name.",
+  fix: "rename one",
+  source: SOURCES.provider,
+};
+
+/** Checks a configuration's names against those of earlier ones, and gives the step that takes them. */
+export function checkClaims(construct: Construct, spec: FluxSpec, problems: Problems): () => void {
+  const taken = takenNames(construct, spec.cluster);
+  // Spaces keep these apart from the names of node pools.
+  const keyOf = (...parts: string[]): string => ["flux", ...parts.map((part) => comparable(construct, part))].join(" ");
+  const { name, namespace, isAzure, scope } = spec;
+  const claims = [
+    { key: keyOf("configuration", isAzure ? "" : namespace, name), path: "name", value: name, what: "this name" },
+    ...kustomizationsOf(spec).map(([at, { name: value }]) => {
+      const joined = joinedName(name, value);
+      return {
+        key: keyOf("kustomization", namespace, joined),
+        path: `${at}.name`,
+        value,
+        what: `the joined name ${joined}`,
+      };
+    }),
+  ];
+  const clashes = claims.filter(({ key }) => taken.has(key));
+  for (const { key, path, value, what } of clashes[0] === claims[0] ? [claims[0]] : clashes) {
+    problems.add(freeNames, { path, value, fix: `${taken.get(key)} has ${what} too; rename one` });
+  }
+  const other = taken.get(
+    keyOf("scope", namespace, scope === FluxScope.CLUSTER ? FluxScope.NAMESPACE : FluxScope.CLUSTER),
+  );
+  if (other) {
+    const fix = `${other} has the other scope in this namespace, so the confined one can use its account; use another namespace`;
+    problems.add(confining, { path: "scope", value: scope, fix });
+  }
+  return () => {
+    for (const key of [...claims.map((claim) => claim.key), keyOf("scope", namespace, scope)])
+      taken.set(key, construct.node.path);
+  };
+}

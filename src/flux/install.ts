@@ -1,0 +1,101 @@
+import { Choice } from "../core/choice";
+import { tagInstance } from "../core/read-props";
+
+/** The `microsoft.flux` extension of an AKS or Arc cluster. */
+export interface FluxExtensionOptions {
+  /**
+   * Its settings, such as `{ "multiTenancy.enforce": "false" }`. To undo one, set it to its default, as Azure may keep a removed one.
+   *
+   * @default - Azure's defaults
+   * @content text
+   */
+  readonly settings?: Record<string, string>;
+
+  /**
+   * Settings that are secret. Pass them from sensitive variables.
+   *
+   * @default - none
+   * @sensitive
+   */
+  readonly protectedSettings?: Record<string, string>;
+
+  /**
+   * A version to stay on. A change replaces the extension, which Azure warns against while configurations exist.
+   *
+   * @default - it upgrades itself
+   */
+  readonly version?: string;
+
+  /**
+   * Which releases it follows. A change replaces the extension.
+   *
+   * @default "Stable"
+   */
+  readonly releaseTrain?: string;
+}
+
+/** Flux's community Helm chart, `flux2`, released in `flux-system`. */
+export interface FluxHelmOptions {
+  /**
+   * A mirror of the Helm repository, or an `oci://` one.
+   *
+   * @default - the community's, unless `chart` is a path or a URL
+   */
+  readonly repository?: string;
+
+  /**
+   * The chart's name in the repository, its URL, or a local folder or archive. A local path starts with `./`, `../` or `/`,
+   * and is copied beside the stack.
+   *
+   * @default "flux2"
+   */
+  readonly chart?: string;
+
+  /**
+   * The chart's version, which is not Flux's. The default never moves, so set it to upgrade.
+   *
+   * @default - "2.18.3", which has Flux 2.8.5; a path or a URL has its own
+   */
+  readonly version?: string;
+
+  /**
+   * Values for the chart, over this library's own. They show in plans, so put no secret in them.
+   *
+   * @default - the four controllers that Azure runs, and CRDs that outlive the release
+   * @content text
+   */
+  readonly values?: Record<string, unknown>;
+
+  /**
+   * Whether to run the chart's checks and wait for the controllers. Turn it off for a cluster that has no node yet.
+   *
+   * @default true
+   */
+  readonly wait?: boolean;
+}
+
+/** How Flux's controllers get into a cluster. Every configuration of one cluster in a stack must give the same. */
+export class FluxInstall {
+  /** On AKS and Arc: the extension, with your settings. */
+  public static extension(options?: FluxExtensionOptions): FluxInstall {
+    return new FluxInstall({ kind: "extension", struct: "FluxExtensionOptions", options: options ?? {} });
+  }
+
+  /** On any other cluster: the Helm chart, with your settings. */
+  public static helm(options?: FluxHelmOptions): FluxInstall {
+    return new FluxInstall({ kind: "helm", struct: "FluxHelmOptions", options: options ?? {} });
+  }
+
+  /** Flux is there already, or you install it yourself. Name what installs it in `dependsOn`. */
+  public static existing(): FluxInstall {
+    return new FluxInstall({ kind: "existing", options: {} });
+  }
+
+  /** @internal */
+  public readonly _choice: Choice;
+
+  private constructor(choice: Choice) {
+    this._choice = choice;
+    tagInstance(this, "FluxInstall");
+  }
+}

@@ -1,0 +1,214 @@
+import { Cluster } from "../cluster/cluster";
+import { ManagedK8sConstructProps } from "../core/construct";
+import { FluxInstall } from "./install";
+import { FluxSource } from "./source";
+
+/** What a repository's manifests may touch. */
+export enum FluxScope {
+  /** Everything: whoever can push to the source is an administrator of the cluster. */
+  CLUSTER = "cluster",
+  /** Only the configuration's namespace. The repository can make no Namespace, CRD or other cluster-wide object. */
+  NAMESPACE = "namespace",
+}
+
+/** A source, and the folders of it that Flux keeps applied. */
+export interface FluxConfigurationProps extends ManagedK8sConstructProps {
+  /** The cluster. AKS and Arc get Azure's resource, and any other gets Flux's own objects. */
+  readonly cluster: Cluster;
+
+  /**
+   * Its name, and that of its source. On AKS and Arc it has at most 30 characters.
+   *
+   * A change deletes the old kustomizations and, where they prune, their workloads.
+   */
+  readonly name: string;
+
+  /** Where the manifests are. */
+  readonly source: FluxSource;
+
+  /** What to apply. Their order means nothing. */
+  readonly kustomizations: FluxKustomization[];
+
+  /**
+   * Where Flux's objects go. It is made if it is missing. A change has the effect of a new `name`.
+   *
+   * @default "flux-system"
+   */
+  readonly namespace?: string;
+
+  /**
+   * What the manifests may touch. The default gives them the rights of `cluster-admin`.
+   *
+   * On AKS and Arc, a change has the effect of a new `name`.
+   *
+   * @default FluxScope.CLUSTER
+   */
+  readonly scope?: FluxScope;
+
+  /**
+   * Whether Flux stops fetching and applying. Resuming applies all that has gathered.
+   *
+   * @default false
+   */
+  readonly suspended?: boolean;
+
+  /**
+   * How Flux gets into the cluster. It is installed once, however many configurations the cluster has.
+   *
+   * @default - the extension on AKS and Arc, and the Helm chart elsewhere
+   */
+  readonly install?: FluxInstall;
+
+  /**
+   * How long Terraform waits.
+   *
+   * @default - 30 minutes, and 5 to read
+   */
+  readonly timeouts?: FluxTimeouts;
+}
+
+/** A folder of the source that Flux keeps applied. */
+export interface FluxKustomization {
+  /**
+   * Its name, unique in this configuration. In the cluster it is `<configuration>-<name>`.
+   *
+   * A rename deletes the old kustomization and, if that one prunes, its workloads.
+   */
+  readonly name: string;
+
+  /**
+   * The folder, such as `"./apps/prod"`.
+   *
+   * @default - the source's root
+   * @content text
+   */
+  readonly path?: string;
+
+  /**
+   * The names of the kustomizations of this configuration that must be ready first.
+   *
+   * @default - applied as soon as the source is fetched
+   */
+  readonly dependsOn?: string[];
+
+  /**
+   * Whether to delete objects once they leave the source, and all of them when this kustomization is deleted.
+   *
+   * @default false
+   */
+  readonly prune?: boolean;
+
+  /**
+   * Whether to delete and recreate an object when a field that cannot change does.
+   *
+   * @default false
+   */
+  readonly force?: boolean;
+
+  /**
+   * Whether it is ready only once all its objects are. Arc cannot turn it off.
+   *
+   * @default true
+   */
+  readonly wait?: boolean;
+
+  /**
+   * How often it is applied again, which undoes edits in the cluster.
+   *
+   * @default "10m"
+   */
+  readonly interval?: string;
+
+  /**
+   * How long after a failure it is tried again.
+   *
+   * @default "10m"
+   */
+  readonly retryInterval?: string;
+
+  /**
+   * How long applying and waiting may take.
+   *
+   * @default "10m"
+   */
+  readonly timeout?: string;
+
+  /**
+   * Values for the `${name}` variables in the built manifests. They show in plans, so use `substituteFrom` for secrets.
+   * Not on Arc.
+   *
+   * @default - none
+   * @content text
+   */
+  readonly substitute?: Record<string, string>;
+
+  /**
+   * ConfigMaps and Secrets in the configuration's namespace that hold further variables. Not on Arc.
+   *
+   * @default - none
+   */
+  readonly substituteFrom?: FluxSubstitution[];
+
+  /**
+   * The namespace to put all its objects in. A change prunes them from the old one. Not on AKS or Arc.
+   *
+   * @default - each object's own
+   */
+  readonly targetNamespace?: string;
+
+  /**
+   * Further fields for the `spec` of Flux's Kustomization, such as `decryption`, `patches` or `deletionPolicy`.
+   * Not on AKS or Arc.
+   *
+   * @default - none
+   * @content text
+   */
+  readonly additionalSpec?: Record<string, unknown>;
+}
+
+/** An object whose keys are variables. */
+export interface FluxSubstitution {
+  /** `"ConfigMap"` or `"Secret"`. */
+  readonly kind: string;
+
+  /** Its name. */
+  readonly name: string;
+
+  /**
+   * Whether it may be missing.
+   *
+   * @default false
+   */
+  readonly optional?: boolean;
+}
+
+/** How long Terraform waits, each as a duration such as `"90m"`. */
+export interface FluxTimeouts {
+  /**
+   * For a new configuration.
+   *
+   * @default "30m"
+   */
+  readonly create?: string;
+
+  /**
+   * For an edit.
+   *
+   * @default "30m"
+   */
+  readonly update?: string;
+
+  /**
+   * For deleting it, with the pruning that follows.
+   *
+   * @default "30m"
+   */
+  readonly delete?: string;
+
+  /**
+   * For reading it.
+   *
+   * @default "5m"
+   */
+  readonly read?: string;
+}

@@ -1,0 +1,32 @@
+import { CORE_RULES } from "../../core/core-rules";
+import { lifecycleTypes } from "../../core/lifecycle";
+import { RuleInfo, uniqueRules } from "../../core/rule";
+import { freeNames } from "../claims";
+import { oneInstall } from "../shared-install";
+import { CREDENTIAL_RULES } from "./credentials";
+import { DURATION_RULES } from "./durations";
+import { STACK_RULES } from "./in-stack";
+import { KUSTOMIZATION_RULES } from "./kustomizations";
+import { LOCATION_RULES } from "./locations";
+import { NAME_RULES } from "./names";
+import { PATH_RULES } from "./paths";
+import { FluxRule } from "./shared";
+
+export const SPEC_RULES: readonly FluxRule[] = [
+  ...NAME_RULES,
+  ...PATH_RULES,
+  ...LOCATION_RULES,
+  ...CREDENTIAL_RULES,
+  ...KUSTOMIZATION_RULES,
+  ...DURATION_RULES,
+  lifecycleTypes,
+];
+
+/** Every rule that a Flux configuration can meet. */
+export const FLUX_RULES: readonly RuleInfo[] = uniqueRules([
+  ...STACK_RULES,
+  ...SPEC_RULES,
+  freeNames,
+  oneInstall,
+  ...CORE_RULES,
+]);

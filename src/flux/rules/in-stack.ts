@@ -1,0 +1,64 @@
+import { Construct } from "constructs";
+import { tokensIn } from "../../core/data";
+import { Rule } from "../../core/rule";
+import { sensitivityOf } from "../../core/secrets";
+import { StackSurvey } from "../../core/stack-survey";
+import { isKnown, resolvedText } from "../../core/tokens";
+import { FluxSpec } from "../spec";
+import { SOURCES } from "./shared";
+
+// Rules that need the rest of the stack, and so run at synth.
+
+type StackRule = Rule<{ readonly spec: FluxSpec; readonly construct: Construct; readonly survey: StackSurvey }>;
+
+const noSecretInValues: StackRule = {
+  id: "FLUX-034",
+  severity: "error",
+  summary: "No sensitive value goes into a Helm release, whose values show in plans.",
+  fix: "Helm would print this secret in plans; put it in a Secret, and name that in substituteFrom or in the credentials",
+  source: "https://github.com/hashicorp/terraform-provider-helm/issues/1287",
+  *check({ spec: { isAzure, source, kustomizations, install }, construct, survey }) {
+    const inValues = {
+      source: { ...source, credentials: undefined, caCertificate: undefined },
+      kustomizations,
+      install: { values: install.values },
+    };
+    for (const [path, token] of isAzure ? [] : tokensIn(inValues)) {
+      if (sensitivityOf(token, construct, survey) === "sensitive") yield { path };
+    }
+  },
+};
+
+const sameSubscription: StackRule = {
+  id: "FLUX-008",
+  severity: "error",
+  summary: "An Arc cluster is in its provider's subscription, as the provider ignores the one in the id.",
+  fix: "the provider would look for this cluster in its own subscription; pass the Cluster a provider of the cluster's",
+  source: SOURCES.arc,
+  *check({ spec: { cluster }, survey }) {
+    if (cluster.platform !== "arc" || !isKnown(cluster.id)) return;
+    const candidates = survey.providers.filter(({ terraformResourceType }) => terraformResourceType === "azurerm");
+    const provider = cluster.provider ?? (candidates.length === 1 ? candidates[0] : undefined);
+    const own = (provider as { subscriptionId?: string } | undefined)?.subscriptionId;
+    const isLiteral = isKnown(own) && !own.includes("${");
+    if (isLiteral && own.toLowerCase() !== cluster.id.split("/")[2].toLowerCase())
+      yield { path: "cluster.id", value: cluster.id };
+  },
+};
+
+const notContainerId: StackRule = {
+  id: "FLUX-043",
+  severity: "error",
+  summary: "A blob container is given by its URL, and not by its resource id.",
+  fix: "the id of an azurerm_storage_container is a resource id, not a URL; give its `url`",
+  source: "https://github.com/hashicorp/terraform-provider-azurerm/issues/29008",
+  *check({ spec: { source }, construct }) {
+    const isId = /^"\$\{(data\.)?azurerm_storage_container\.[\w-]+\.(resource_manager_)?id\}"$/.test(
+      resolvedText(construct, source.url),
+    );
+    // With the deprecated storage_account_name, the id is still a URL.
+    if (source.kind === "blob" && isId) yield { path: "source.url", severity: "warning" };
+  },
+};
+
+export const STACK_RULES: readonly StackRule[] = [noSecretInValues, sameSubscription, notContainerId];

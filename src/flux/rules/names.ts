@@ -1,0 +1,116 @@
+import { checkAzureId } from "../../cluster/azure-id";
+import { DNS_SUBDOMAIN } from "../../cluster/label-checks";
+import { checkName } from "../../cluster/objects/metadata";
+import { matches, repeats } from "../../core/checks";
+import { isKnown, isToken, literalText } from "../../core/tokens";
+import { FluxScope } from "../props";
+import { CONTROLLERS_NAMESPACE, joinedName } from "../spec";
+import { DNS_LABEL, FluxRule, kustomizationsOf, LABEL_FIX, MANUAL, SOURCES } from "./shared";
+
+const AZURE_NAME = /^[a-z\d]([-a-z\d]{0,28}[a-z\d])?$/;
+
+const nameSyntax: FluxRule = {
+  id: "FLUX-001",
+  severity: "error",
+  summary: "A name is that of a Kubernetes object. On AKS and Arc, it has at most 30 characters and no dot.",
+  fix: "use up to 30 lower-case letters, digits and inner hyphens",
+  source: SOURCES.provider,
+  *check(spec) {
+    const names = [["name", spec.name], ...kustomizationsOf(spec).map(([at, { name }]) => [`${at}.name`, name])];
+    for (const [path, name] of names) {
+      yield* spec.isAzure
+        ? matches(path, name, AZURE_NAME)
+        : matches(path, name, DNS_SUBDOMAIN, "use lower-case letters, digits, and inner hyphens and dots");
+    }
+  },
+};
+
+const joinedLength: FluxRule = {
+  id: "FLUX-002",
+  severity: "error",
+  summary: "A configuration's name and a kustomization's, joined by a hyphen, have at most 63 characters.",
+  fix: "shorten one of the two",
+  source: SOURCES.kustomizations,
+  *check(spec) {
+    for (const [at, { name: value }] of spec.isAzure ? [] : kustomizationsOf(spec)) {
+      const { length } = literalText(joinedName(spec.name, value));
+      const fix = `joined to the configuration's name it has ${length} characters, and Flux puts it in a label, which takes 63; shorten one`;
+      if (length > 63) yield { path: `${at}.name`, value, fix };
+    }
+  },
+};
+
+const someKustomizations: FluxRule = {
+  id: "FLUX-003",
+  severity: "error",
+  summary: "A configuration has a kustomization, and no two of one name.",
+  fix: 'give at least one, such as { name: "apps", path: "./apps" }',
+  source: SOURCES.provider,
+  *check({ kustomizations }) {
+    if (kustomizations.length === 0) yield { path: "kustomizations", value: [] };
+    for (const [index, { name }] of repeats(kustomizations, (kustomization) => kustomization.name)) {
+      yield { path: `kustomizations[${index}].name`, value: name, fix: "an earlier one has this name; rename one" };
+    }
+  },
+};
+
+const namespaces: FluxRule = {
+  id: "FLUX-005",
+  severity: "error",
+  summary: "A namespace is a DNS label. On AKS and Arc, so is the name of a local Secret.",
+  fix: LABEL_FIX,
+  source: SOURCES.provider,
+  *check(spec) {
+    yield* matches("namespace", spec.namespace, DNS_LABEL);
+    for (const [at, { targetNamespace }] of kustomizationsOf(spec))
+      yield* matches(`${at}.targetNamespace`, targetNamespace, DNS_LABEL);
+    const path = "source.credentials.name";
+    const secret = spec.source.credentials?.name;
+    // It is not shown, in case it is the secret and not its name.
+    for (const { fix } of spec.isAzure ? matches(path, secret, DNS_LABEL) : checkName(path, secret))
+      yield { path, fix };
+  },
+};
+
+const clusterId: FluxRule = {
+  id: "FLUX-006",
+  severity: "error",
+  summary: "A cluster's id is of its kind, and its `key` can be part of an address.",
+  fix: "use letters, digits, - and _, known at synth",
+  source: SOURCES.provider,
+  *check({ cluster }) {
+    if (cluster.platform === "aks")
+      yield* checkAzureId("cluster.id", cluster.id, "Microsoft.ContainerService/managedClusters");
+    if (cluster.platform === "arc")
+      yield* checkAzureId("cluster.id", cluster.id, "Microsoft.Kubernetes/connectedClusters");
+    if (isToken(cluster.key)) yield { path: "cluster.key", value: cluster.key };
+    yield* matches("cluster.key", cluster.key, /^[\w-]+$/);
+  },
+};
+
+export const confining: FluxRule = {
+  id: "FLUX-051",
+  severity: "warning",
+  summary: "Namespace scope confines: it is outside `flux-system`, under multi-tenancy, and not beside cluster scope.",
+  fix: "whoever has rights in the controllers' namespace can use theirs; give the configuration a namespace of its own",
+  source: MANUAL,
+  *check({ scope, namespace, install }) {
+    if (scope !== FluxScope.NAMESPACE) return;
+    if (namespace === CONTROLLERS_NAMESPACE) yield { path: "namespace", value: namespace };
+    const tenancy = install.values?.multitenancy as { enabled?: unknown } | undefined;
+    if (install.kind === "helm" && (tenancy === undefined || (isKnown(tenancy) && !tenancy?.enabled))) {
+      const fix =
+        "a Kustomization in the repository would run as cluster-admin; install with values: { multitenancy: { enabled: true } }";
+      yield { path: "scope", value: scope, fix };
+    }
+  },
+};
+
+export const NAME_RULES: readonly FluxRule[] = [
+  nameSyntax,
+  joinedLength,
+  someKustomizations,
+  namespaces,
+  clusterId,
+  confining,
+];

@@ -1,0 +1,114 @@
+import { isAbsolute } from "node:path";
+import { Data } from "../../core/data";
+import { fieldPath, Finding } from "../../core/rule";
+import { isKnown } from "../../core/tokens";
+import { isChartPath, localChartAt } from "../kubernetes/chart";
+import { kustomizationSpecOf, sourceSpecOf } from "../kubernetes/objects";
+import { FluxRule, kustomizationsOf, MANUAL, SOURCES } from "./shared";
+
+// What one way to a cluster can do and another cannot.
+
+const NOT_ON_AZURE =
+  "Azure's Flux configuration does not have this; remove it, or reach the cluster as Cluster.kubernetes()";
+const NOT_ON_ARC = "the azurerm provider has this for AKS, but not for Arc; remove it";
+
+const supported: FluxRule = {
+  id: "FLUX-050",
+  severity: "error",
+  summary: "No prop is one that the cluster's path lacks.",
+  fix: "remove it",
+  source: MANUAL,
+  *check(spec) {
+    const { source, install, cluster } = spec;
+    const { credentials } = source;
+    if (install.kind === (spec.isAzure ? "helm" : "extension")) {
+      yield {
+        path: "install",
+        fix: spec.isAzure
+          ? "AKS and Arc get Flux from FluxInstall.extension"
+          : "only AKS and Arc have the extension; use FluxInstall.helm",
+      };
+    }
+    if (!spec.isAzure) return;
+    const isArc = cluster.platform === "arc";
+    if (source.kind === "oci") return yield { path: "source", fix: `it is an OCI source, and ${NOT_ON_AZURE}` };
+    yield* present(
+      "source",
+      { region: source.region, prefix: source.prefix, additionalSpec: source.additionalSpec },
+      NOT_ON_AZURE,
+    );
+    yield* present("source.credentials", { passphrase: credentials?.passphrase }, NOT_ON_AZURE);
+    const usesIdentity = credentials?.kind === "identity" || credentials?.kind === "managedIdentity";
+    if (usesIdentity && (isArc || source.kind === "bucket")) {
+      yield {
+        path: "source.credentials",
+        fix: `${isArc ? "Arc" : "AKS"} cannot use an identity for this source; give a key or a local Secret`,
+      };
+    }
+    for (const [at, { targetNamespace, additionalSpec, wait, substitute, substituteFrom }] of kustomizationsOf(spec)) {
+      yield* present(at, { targetNamespace, additionalSpec }, NOT_ON_AZURE);
+      if (isArc) yield* present(at, { wait: wait === false || undefined, substitute, substituteFrom }, NOT_ON_ARC);
+    }
+  },
+};
+
+const installOptions: FluxRule = {
+  id: "FLUX-052",
+  severity: "error",
+  summary:
+    "On AKS, the extension has a version or a release train, not both. A local chart exists, and has no repository.",
+  fix: "set it or install.version, not both",
+  source: SOURCES.extension,
+  *check({ cluster, install: { version, releaseTrain, chart, repository } }) {
+    if (cluster.platform === "aks" && version && releaseTrain)
+      yield { path: "install.releaseTrain", value: releaseTrain };
+    if (!isKnown(chart) || !isChartPath(chart)) return;
+    // An absolute path may be one of the machine that runs Terraform.
+    if (!isAbsolute(chart) && !localChartAt(chart))
+      yield { path: "install.chart", value: chart, fix: "there is no such file or folder" };
+    if (repository) yield { path: "install.repository", fix: "a local chart has no repository; remove one" };
+  },
+};
+
+const destroysFirst: FluxRule = {
+  id: "FLUX-054",
+  severity: "error",
+  summary: "On AKS and Arc, a configuration is not created before the old one is destroyed.",
+  fix: "its id is its name, so a replacement under the same name would fail; remove it",
+  source: SOURCES.provider,
+  *check({ isAzure, lifecycle }) {
+    if (isAzure && lifecycle?.createBeforeDestroy) yield { path: "lifecycle.createBeforeDestroy", value: true };
+  },
+};
+
+const onlyAdditions: FluxRule = {
+  id: "FLUX-055",
+  severity: "error",
+  summary: "`additionalSpec` has no field that a prop sets.",
+  fix: "a prop sets this field; use that",
+  source: MANUAL,
+  *check(spec) {
+    if (spec.isAzure) return;
+    const clashes = (at: string, additions: Data | undefined, own: () => Data): Finding[] =>
+      Object.keys(additions ?? {})
+        .filter((key) => Object.hasOwn(own(), key) && own()[key] !== undefined)
+        .map((key) => ({ path: fieldPath(`${at}.additionalSpec`, key) }));
+    yield* clashes("source", spec.source.additionalSpec, () => sourceSpecOf(spec));
+    for (const [at, kustomization] of kustomizationsOf(spec)) {
+      yield* clashes(at, kustomization.additionalSpec, () => kustomizationSpecOf(kustomization, spec));
+      if (kustomization.additionalSpec?.healthChecks && kustomization.wait !== false) {
+        yield {
+          path: `${at}.additionalSpec.healthChecks`,
+          fix: "Flux ignores these while it waits for every object; set wait: false",
+          severity: "warning",
+        };
+      }
+    }
+  },
+};
+
+function present(at: string, props: Data, fix: string): Finding[] {
+  return Object.keys(props).flatMap((name) => (props[name] === undefined ? [] : [{ path: `${at}.${name}`, fix }]));
+}
+
+export const PATH_RULES: readonly FluxRule[] = [supported, installOptions, destroysFirst, onlyAdditions];

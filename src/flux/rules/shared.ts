@@ -1,0 +1,26 @@
+import { Rule } from "../../core/rule";
+import { FluxKustomization } from "../props";
+import { FluxSpec } from "../spec";
+
+export type FluxRule = Rule<FluxSpec>;
+
+export const MANUAL = "flux.md";
+export const SOURCES = {
+  provider:
+    "https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.55.0/internal/services/containers/kubernetes_flux_configuration_resource.go",
+  arc: "https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.55.0/internal/services/arckubernetes/arc_kubernetes_flux_configuration_resource.go",
+  extension:
+    "https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.55.0/internal/services/containers/kubernetes_cluster_extension_resource.go",
+  kustomizations: "https://fluxcd.io/flux/components/kustomize/kustomizations/",
+  git: "https://fluxcd.io/flux/components/source/gitrepositories/",
+  buckets: "https://fluxcd.io/flux/components/source/buckets/",
+  oci: "https://fluxcd.io/flux/components/source/ocirepositories/",
+};
+
+export const DNS_LABEL = /^[a-z\d]([-a-z\d]{0,61}[a-z\d])?$/;
+export const LABEL_FIX = "use up to 63 lower-case letters, digits and inner hyphens";
+
+/** Each kustomization with its path. */
+export function kustomizationsOf({ kustomizations }: FluxSpec): [path: string, FluxKustomization][] {
+  return kustomizations.map((kustomization, index) => [`kustomizations[${index}]`, kustomization]);
+}

@@ -1,0 +1,33 @@
+import { Finding } from "../../core/rule";
+import { splitTokens } from "../../core/tokens";
+
+// A password, an access token in the place of the user, or a signature in the query.
+const HOLDS_SECRET =
+  /^\s*[\w+]+:\/\/[^/:@[]*:(?!\d+\/)[^@]*@|\/\/(gh[pousr]_|github_pat_|glpat-)[^/]*@|[?&](sig|\w*token|password)=/i;
+const SCP_STYLE = /^([\w.-]+@[^:/]+):\/?(.*)$/;
+
+export function holdsSecret(url: string): boolean {
+  return HOLDS_SECRET.test(
+    splitTokens(url)
+      .map(({ text, isToken }) => (isToken ? "x" : text))
+      .join(""),
+  );
+}
+
+/** A finding on the source's URL. Its value is shown only if no part of it could be a secret. */
+export function onUrl(url: string, fix?: string): Finding {
+  return /[@?]/.test(url.replace(/^(ssh:\/\/)?git@/, ""))
+    ? { path: "source.url", fix }
+    : { path: "source.url", value: url, fix };
+}
+
+/** The `ssh://` form of a URL such as git@host:org/repo, if it is one. */
+export function sshFormOf(url: string): string | undefined {
+  const [, host, path] = SCP_STYLE.exec(url) ?? [];
+  return host && `ssh://${host}/${path}`;
+}
+
+/** The scheme, which may be known although the rest is a token. */
+export function schemeOf(url: string): string | undefined {
+  return sshFormOf(url) ? "ssh" : /^([a-z]+):\/\//.exec(url)?.[1];
+}

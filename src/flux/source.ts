@@ -1,0 +1,201 @@
+import { Choice } from "../core/choice";
+import { tagInstance } from "../core/read-props";
+import { FluxBlobCredentials, FluxBucketCredentials, FluxGitCredentials, FluxOciCredentials } from "./credentials";
+
+/** What every source takes. */
+export interface FluxSourceOptions {
+  /**
+   * How often Flux looks for a change.
+   *
+   * @default "10m"
+   */
+  readonly interval?: string;
+
+  /**
+   * How long a fetch may take.
+   *
+   * @default "10m"
+   */
+  readonly timeout?: string;
+
+  /**
+   * Further fields for the `spec` of Flux's source object, such as `verify`. Not on AKS or Arc.
+   *
+   * @default - none
+   * @content text
+   */
+  readonly additionalSpec?: Record<string, unknown>;
+}
+
+/** A Git repository. Give exactly one of `branch`, `tag`, `semver` and `commit`. */
+export interface FluxGitOptions extends FluxSourceOptions {
+  /**
+   * Its `https://`, `http://` or `ssh://` URL, with no password in it.
+   *
+   * @sensitive
+   */
+  readonly url: string;
+
+  /**
+   * A branch to follow.
+   *
+   * @default - none
+   */
+  readonly branch?: string;
+
+  /**
+   * A tag.
+   *
+   * @default - none
+   */
+  readonly tag?: string;
+
+  /**
+   * A range of version tags, such as `">=1.0.0 <2.0.0"`. The highest wins.
+   *
+   * @default - none
+   */
+  readonly semver?: string;
+
+  /**
+   * A commit's full hash.
+   *
+   * @default - none
+   */
+  readonly commit?: string;
+
+  /**
+   * How to log in.
+   *
+   * @default - none, for a public repository
+   */
+  readonly credentials?: FluxGitCredentials;
+
+  /**
+   * The CA of the server's certificate, in PEM. On AKS and Arc, it needs `FluxGitCredentials.https` too.
+   *
+   * @default - the public CAs
+   * @sensitive
+   */
+  readonly caCertificate?: string;
+}
+
+/** A bucket in an S3-compatible store. */
+export interface FluxBucketOptions extends FluxSourceOptions {
+  /**
+   * The store's URL with no path, such as `"https://s3.amazonaws.com"`. With `http://`, TLS is off.
+   *
+   * @sensitive
+   */
+  readonly url: string;
+
+  /** The bucket's name. AKS and Arc take no dots in it. */
+  readonly bucketName: string;
+
+  /**
+   * How to log in. AKS and Arc need it.
+   *
+   * @default - none, for a public bucket
+   */
+  readonly credentials?: FluxBucketCredentials;
+
+  /**
+   * The bucket's region. Not on AKS or Arc.
+   *
+   * @default - the store is asked
+   */
+  readonly region?: string;
+
+  /**
+   * Fetches only the objects whose names start with it. Not on AKS or Arc.
+   *
+   * @default - every object
+   */
+  readonly prefix?: string;
+}
+
+/** A container in Azure Blob Storage. */
+export interface FluxBlobOptions extends FluxSourceOptions {
+  /**
+   * The container's URL, `https://<account>.blob.core.windows.net/<container>`. It is not its resource id.
+   *
+   * @sensitive
+   */
+  readonly url: string;
+
+  /**
+   * How to log in. AKS and Arc need it.
+   *
+   * @default - the source controller's own identity, or none
+   */
+  readonly credentials?: FluxBlobCredentials;
+}
+
+/** An artifact in an OCI registry. Give at most one of `tag`, `semver` and `digest`. */
+export interface FluxOciOptions extends FluxSourceOptions {
+  /**
+   * Its `oci://<host>/<repository>` URL, with no tag.
+   *
+   * @sensitive
+   */
+  readonly url: string;
+
+  /**
+   * A tag to follow.
+   *
+   * @default "latest"
+   */
+  readonly tag?: string;
+
+  /**
+   * A range of version tags. The highest wins.
+   *
+   * @default - none
+   */
+  readonly semver?: string;
+
+  /**
+   * A digest: `"sha256:…"`.
+   *
+   * @default - none
+   */
+  readonly digest?: string;
+
+  /**
+   * How to log in.
+   *
+   * @default - none, for a public artifact
+   */
+  readonly credentials?: FluxOciCredentials;
+}
+
+/** Where Flux gets manifests. Pointing a pruning kustomization elsewhere deletes whatever the new place lacks. */
+export class FluxSource {
+  /** A Git repository. */
+  public static git(options: FluxGitOptions): FluxSource {
+    return new FluxSource({ kind: "git", struct: "FluxGitOptions", options });
+  }
+
+  /** A bucket in an S3-compatible store. */
+  public static bucket(options: FluxBucketOptions): FluxSource {
+    return new FluxSource({ kind: "bucket", struct: "FluxBucketOptions", options });
+  }
+
+  /** A container in Azure Blob Storage. */
+  public static azureBlob(options: FluxBlobOptions): FluxSource {
+    return new FluxSource({ kind: "blob", struct: "FluxBlobOptions", options });
+  }
+
+  /** An artifact in an OCI registry. Not on AKS or Arc. */
+  public static oci(options: FluxOciOptions): FluxSource {
+    return new FluxSource({ kind: "oci", struct: "FluxOciOptions", options });
+  }
+
+  /** @internal */
+  public readonly _choice: Choice;
+
+  private constructor(choice: Choice) {
+    this._choice = choice;
+    tagInstance(this, "FluxSource");
+  }
+}

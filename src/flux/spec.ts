@@ -1,0 +1,82 @@
+import { TerraformResource } from "cdktf";
+import { Construct } from "constructs";
+import { ClusterTarget } from "../cluster/cluster";
+import { ProviderUse } from "../cluster/provider";
+import {
+  FluxAccessKey,
+  FluxLogin,
+  FluxServicePrincipalCertificate,
+  FluxServicePrincipalSecret,
+  FluxSshKey,
+} from "./credentials";
+import { FluxExtensionOptions, FluxHelmOptions } from "./install";
+import { FluxConfigurationProps, FluxScope } from "./props";
+import { FluxBucketOptions, FluxGitOptions, FluxOciOptions } from "./source";
+
+export const CONTROLLERS_NAMESPACE = "flux-system";
+
+/** The options of any of the factories. `kind` says which are set. */
+export interface Credentials extends Partial<
+  FluxLogin & FluxSshKey & FluxAccessKey & FluxServicePrincipalSecret & FluxServicePrincipalCertificate
+> {
+  readonly kind:
+    | "login"
+    | "ssh"
+    | "identity"
+    | "localSecret"
+    | "accessKey"
+    | "accountKey"
+    | "sasToken"
+    | "managedIdentity"
+    | "principalSecret"
+    | "principalPem"
+    | "principalPkcs12";
+  readonly name?: string;
+  readonly cloud?: string;
+  readonly key?: string;
+  readonly token?: string;
+}
+
+export const SECRET_FIELDS = [
+  "password",
+  "privateKey",
+  "passphrase",
+  "secretAccessKey",
+  "key",
+  "token",
+  "clientSecret",
+  "certificate",
+] as const;
+
+export interface Source extends Partial<Omit<FluxGitOptions & FluxBucketOptions & FluxOciOptions, "credentials">> {
+  readonly kind: "git" | "bucket" | "blob" | "oci";
+  readonly url: string;
+  readonly credentials?: Credentials;
+}
+
+export interface Install extends FluxExtensionOptions, FluxHelmOptions {
+  readonly kind: "extension" | "helm" | "existing";
+}
+
+/** A configuration with its factories read and its defaults filled in. Both paths start from it. */
+export interface FluxSpec extends Omit<FluxConfigurationProps, "cluster" | "source" | "install"> {
+  readonly cluster: ClusterTarget;
+  readonly isAzure: boolean;
+  readonly namespace: string;
+  readonly scope: FluxScope;
+  readonly source: Source;
+  readonly install: Install;
+}
+
+/** One way to reach a cluster. */
+export interface FluxPath {
+  /** Makes what the cluster has once. */
+  install(scope: Construct, spec: FluxSpec): TerraformResource;
+  /** Makes the configuration's resources, after the install if there is one. */
+  render(scope: Construct, spec: FluxSpec, install: TerraformResource | undefined): ProviderUse[];
+}
+
+/** A kustomization's name in the cluster, as Azure joins it. */
+export function joinedName(configuration: string, kustomization: string): string {
+  return `${configuration}-${kustomization}`;
+}

@@ -1,0 +1,39 @@
+import { Token } from "cdktf";
+import { expression, stringExpression } from "../core/expression";
+import { sensitive } from "../core/secrets";
+import { isToken } from "../core/tokens";
+import { parseDuration } from "../core/units";
+import { Credentials, SECRET_FIELDS } from "./spec";
+
+// Conversions that both paths need. Each happens at synth, or for a token in Terraform.
+
+/** Azure's default for every interval and timeout, which Flux's own objects get too. */
+const DEFAULT_DURATION = "10m";
+
+export function secondsOf(duration: string = DEFAULT_DURATION): number {
+  if (!isToken(duration)) return (parseDuration(duration) ?? 0) / 1000;
+  // The inner regex fails the plan on anything but whole hours, minutes and seconds.
+  const parts = expression`regexall("([0-9]+)([hms])", regex("^(?:[0-9]+[hms])+$", ${duration}))`;
+  return Token.asNumber(
+    expression`sum([for part in ${parts} : tonumber(part[0]) * { h = 3600, m = 60, s = 1 }[part[1]]])`,
+  );
+}
+
+/** The first group of a pattern, which must mean the same to JavaScript and to Terraform. */
+export function capture(pattern: RegExp, text: string): string {
+  return isToken(text)
+    ? stringExpression`regex(${pattern.source.replaceAll("\\/", "/")}, ${text})[0]`
+    : (pattern.exec(text)?.[1] ?? text);
+}
+
+/** Whether a URL has a scheme, as a boolean or as a token for one. */
+export function hasScheme(url: string, scheme: string): boolean {
+  return isToken(url)
+    ? (expression`substr(${url}, 0, ${scheme.length + 1}) == ${`${scheme}:`}` as never)
+    : url.startsWith(`${scheme}:`);
+}
+
+export function withSecretsMarked(credentials: Credentials): Credentials {
+  const marked = SECRET_FIELDS.map((field) => [field, credentials[field] && sensitive(credentials[field])]);
+  return { ...credentials, ...Object.fromEntries(marked) };
+}
