@@ -10,8 +10,14 @@ const registries = new WeakMap<IConstruct, Map<string, TakenNames>>();
 
 /** The record for a cluster, shared by every `Cluster` that is sure to point at the same one. */
 export function takenNames(construct: IConstruct, cluster: ClusterTarget): TakenNames {
-  const holder = globalIdOf(cluster) ? construct.node.root : TerraformStack.of(construct);
-  const key = identityOf(construct, cluster);
+  return namesIn(
+    globalIdOf(cluster) ? construct.node.root : TerraformStack.of(construct),
+    identityOf(construct, cluster),
+  );
+}
+
+/** The record that a stack or an app keeps under a key. */
+export function namesIn(holder: IConstruct, key: string): TakenNames {
   const registry = registries.get(holder) ?? new Map<string, TakenNames>();
   const names = registry.get(key) ?? new Map<string, string>();
   registries.set(holder, registry.set(key, names));
@@ -30,7 +36,7 @@ export function identityOf(scope: IConstruct, cluster: ClusterTarget): string {
       ? [globalIdOf(cluster) ?? cluster.id]
       : cluster.platform === "eks"
         ? [cluster.name, cluster.region ?? "", cluster.provider?.alias ?? ""]
-        : [cluster.helmProvider?.alias ?? ""];
+        : [];
   return [cluster.platform, ...parts.map((part) => comparable(scope, part))].join(" ");
 }
 

@@ -24,7 +24,7 @@ export function readChoice<T>({ kind, struct, options }: Choice, path: string, p
   }
   const entries = Object.entries(options).map(([name, value]) => [
     name,
-    read(value, "string", `${path}.${name}`, { sensitive: true }),
+    read(value, "string", `${path}.${name}`, { content: "secret", sensitive: true }),
   ]);
   return entries.every(([, value]) => value !== undefined)
     ? ({ ...Object.fromEntries(entries), kind } as T)

@@ -46,6 +46,11 @@ export class DependencyGraph {
     return [...reached].filter((element) => !isEnd(element));
   }
 
+  /** Has an element read again, after it was changed. */
+  public forget(element: TerraformElement): void {
+    this.edges.delete(element);
+  }
+
   /** The elements that a value names itself. */
   public referredBy(scope: IConstruct, value: unknown): TerraformElement[] {
     return (resolvedText(scope, value).match(ADDRESS) ?? []).flatMap((address) => this.byAddress.get(address) ?? []);

@@ -6,7 +6,7 @@ import { Problems } from "./problems";
 import { describeType, describeValue, suggestProp } from "./prop-wording";
 import { entryPath, fieldPath, Finding, Problem, RuleInfo } from "./rule";
 import { Field, ValueType } from "./shape-types";
-import { isWellFormed, plainValue } from "./template";
+import { isOneExpression, isWellFormed, plainValue } from "./template";
 import { isValidUnicode, survivesTerraform } from "./text";
 import { isToken, lazy, literalText } from "./tokens";
 
@@ -82,10 +82,12 @@ class PropsReader {
       return this.refuse(wrongType, { path, fix: "a token map cannot be spread; combine maps with Fn.merge" });
     }
     if (typeof value === "string") this.checkText(value, path, traits);
-    if (value === "" && type === "string" && !traits.content && !traits.mayBeEmpty) {
+    if (value === "" && type === "string" && (traits.content ?? "secret") === "secret" && !traits.mayBeEmpty) {
       return this.refuse(wrongType, { path, value, fix: "give a string that is not empty" });
     }
-    if (typeof value === "string" && !traits.content && literalText(value).includes("${")) {
+    const mayBeTemplate =
+      typeof value === "string" && (traits.content === "secret" ? isOneExpression(value) : !traits.content);
+    if (mayBeTemplate && literalText(value).includes("${")) {
       return this.readTemplate(value, type, path, traits);
     }
     if (isToken(value)) return this.readToken(value, type, path, traits);

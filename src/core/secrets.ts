@@ -1,6 +1,6 @@
 import { TerraformElement, TerraformLocal, TerraformStack, TerraformVariable } from "cdktf";
 import { IConstruct } from "constructs";
-import { DependencyGraph } from "./dependencies";
+import { DependencyGraph, elementAddress } from "./dependencies";
 import { stringExpression } from "./expression";
 import { StackSurvey } from "./stack-survey";
 import { isToken, resolvedText } from "./tokens";
@@ -9,7 +9,9 @@ import { isToken, resolvedText } from "./tokens";
 export type Sensitivity = "sensitive" | "unknown" | "plain";
 
 const MARKED = /(?<!\w)sensitive\(/;
-const SECRET_ATTRIBUTE = /\brandom_password\.|\b[a-z]+_\w+\.[\w-]+\.\w*(password|secret|private_key|token)/;
+// Providers mark these, or their like. The bindings do not say which.
+const SECRET_ATTRIBUTE =
+  /^random_password\.|_(secret|ssm_parameter)\.[\w-]+\.value$|(password|secret|secret_string|token|access_key|connection_string|private_key(_pem|_openssh|_pem_pkcs8)?|kube_(admin_)?config(_raw)?)$/;
 const FROM_OTHER_STACK = /\.outputs\.cross-stack-output-var([\w-]+)/g;
 
 /** Marks a secret that is a token. One that came from another stack has lost the mark that it had. */
@@ -27,7 +29,7 @@ export function sensitivityOf(token: unknown, scope: IConstruct, survey: StackSu
     text += resolvedText(source, source.toTerraform());
     for (const next of graph.referredBy(source, source.toTerraform())) sources.add(next);
   }
-  const isMarked = MARKED.test(text) || SECRET_ATTRIBUTE.test(text) || [...sources].some(isSensitiveVariable);
+  const isMarked = MARKED.test(text) || hasSecretAttribute(text, sources) || [...sources].some(isSensitiveVariable);
   if (isMarked || hasSecretOfOtherStack(text, scope)) return "sensitive";
 
   const variables = [...sources].filter((source) => source instanceof TerraformVariable);
@@ -39,6 +41,13 @@ export function sensitivityOf(token: unknown, scope: IConstruct, survey: StackSu
     (address) => !declared.includes(address),
   );
   return hasAttribute || hasStranger ? "unknown" : "plain";
+}
+
+function hasSecretAttribute(text: string, sources: ReadonlySet<TerraformElement>): boolean {
+  const addresses = new Set(Array.from(sources, elementAddress));
+  return Array.from(text.matchAll(/((?:data\.)?[a-z]\w*\.[\w-]+)\.\w+/g)).some(
+    ([reference, address]) => addresses.has(address) && SECRET_ATTRIBUTE.test(reference),
+  );
 }
 
 function isSensitiveVariable(construct: IConstruct): construct is TerraformVariable {

@@ -15,9 +15,9 @@ export interface Field {
   readonly required?: boolean;
   /**
    * From the `@content` doc tag: a raw `${…}` in it is text, not an expression.
-   * Terraform sees `text` as it is, and `bytes` only in an encoding.
+   * Terraform sees `text` as it is, and `bytes` only in an encoding. A `secret` is text, unless all of it is one `${…}`.
    */
-  readonly content?: "text" | "bytes";
+  readonly content?: "text" | "bytes" | "secret";
   /** From the `@mayBeEmpty` doc tag. Content and the values of maps always may. */
   readonly mayBeEmpty?: boolean;
   /** From the `@wanted` doc tag: what to ask for in the place of a value of another type. */

@@ -39,8 +39,11 @@ export function escapeForQuotes(template: string): string {
 
 /** The HCL expression with the value of a template. */
 export function templateToExpression(template: string): string {
-  const isOneExpression = template.startsWith("${") && endOfSequence(template, 0) === template.length;
-  return isOneExpression ? template.slice(2, -1) : `"${escapeForQuotes(template)}"`;
+  return isOneExpression(template) ? template.slice(2, -1) : `"${escapeForQuotes(template)}"`;
+}
+
+export function isOneExpression(template: string): boolean {
+  return template.startsWith("${") && endOfSequence(template, 0) === template.length;
 }
 
 /** The text that a template evaluates to, if it has no expression. */

@@ -50,7 +50,7 @@ export function buildConfiguration(construct: Construct, given: FluxConfiguratio
     late.check(STACK_RULES, { spec, construct, survey });
     if (installResource) {
       inheritDependencies(installResource, spec, survey);
-      checkOtherStacks(construct, spec, survey, late);
+      checkOtherStacks(construct, spec, late);
     }
     late.throwErrors();
   });

@@ -1,7 +1,9 @@
+import { TerraformStack } from "cdktf";
 import { Construct } from "constructs";
-import { comparable, takenNames } from "../cluster/identity";
+import { comparable, namesIn, takenNames } from "../cluster/identity";
 import { Problems } from "../core/problems";
 import { RuleInfo } from "../core/rule";
+import { destinationOf } from "./destination";
 import { FluxScope } from "./props";
 import { confining } from "./rules/names";
 import { kustomizationsOf, SOURCES } from "./rules/shared";
@@ -17,7 +19,9 @@ export const freeNames: RuleInfo = {
 
 /** Checks a configuration's names against those of earlier ones, and gives the step that takes them. */
 export function checkClaims(construct: Construct, spec: FluxSpec, problems: Problems): () => void {
-  const taken = takenNames(construct, spec.cluster);
+  const taken = spec.isAzure
+    ? takenNames(construct, spec.cluster)
+    : namesIn(TerraformStack.of(construct), destinationOf(construct, spec));
   // Spaces keep these apart from the names of node pools.
   const keyOf = (...parts: string[]): string => ["flux", ...parts.map((part) => comparable(construct, part))].join(" ");
   const { name, namespace, isAzure, scope } = spec;

@@ -9,6 +9,7 @@ export interface FluxLogin {
   /**
    * The password or access token, as plain text. Pass it from a sensitive variable.
    *
+   * @content secret
    * @sensitive
    */
   readonly password: string;
@@ -20,6 +21,7 @@ export interface FluxSshKey {
    * The private key in PEM, not in base64. Pass it from a sensitive variable.
    *
    * @default - Azure makes a key pair, whose public half Terraform cannot show
+   * @content secret
    * @sensitive
    */
   readonly privateKey?: string;
@@ -35,6 +37,7 @@ export interface FluxSshKey {
    * The key's passphrase. Not on AKS or Arc.
    *
    * @default - none
+   * @content secret
    * @sensitive
    */
   readonly passphrase?: string;
@@ -48,6 +51,7 @@ export interface FluxAccessKey {
   /**
    * Its secret, as plain text. Pass it from a sensitive variable.
    *
+   * @content secret
    * @sensitive
    */
   readonly secretAccessKey: string;
@@ -67,6 +71,7 @@ export interface FluxServicePrincipalSecret extends FluxServicePrincipal {
   /**
    * The secret, as plain text. Pass it from a sensitive variable.
    *
+   * @content secret
    * @sensitive
    */
   readonly clientSecret: string;
@@ -77,6 +82,7 @@ export interface FluxServicePrincipalCertificate extends FluxServicePrincipal {
   /**
    * The certificate with its private key: PEM text for `servicePrincipalPem`, and base64 for `servicePrincipalPkcs12`.
    *
+   * @content secret
    * @sensitive
    */
   readonly certificate: string;
@@ -85,6 +91,7 @@ export interface FluxServicePrincipalCertificate extends FluxServicePrincipal {
    * The certificate's password.
    *
    * @default - none
+   * @content secret
    * @sensitive
    */
   readonly password?: string;

@@ -15,6 +15,7 @@ export interface FluxExtensionOptions {
    * Settings that are secret. Pass them from sensitive variables.
    *
    * @default - none
+   * @content secret
    * @sensitive
    */
   readonly protectedSettings?: Record<string, string>;

@@ -1,12 +1,14 @@
-import { dependable, TerraformProvider, TerraformResource, TerraformStack } from "cdktf";
+import { dependable, TerraformElement, TerraformResource, TerraformStack } from "cdktf";
 import { Construct, IConstruct } from "constructs";
-import { globalIdOf, identityOf } from "../cluster/identity";
-import { Data, isPlainObject, sortKeys, tokensIn } from "../core/data";
+import { ClusterTarget } from "../cluster/cluster";
+import { identityOf } from "../cluster/identity";
+import { isPlainObject, nonEmpty, sortByText, sortKeys } from "../core/data";
 import { DependencyGraph } from "../core/dependencies";
 import { Problems } from "../core/problems";
 import { RuleInfo } from "../core/rule";
 import { StackSurvey } from "../core/stack-survey";
 import { isToken, resolvedText } from "../core/tokens";
+import { destinationOf, signsOf } from "./destination";
 import { MANUAL } from "./rules/shared";
 import { FluxPath, FluxSpec } from "./spec";
 
@@ -22,7 +24,10 @@ export const oneInstall: RuleInfo = {
 
 interface SharedInstall {
   readonly key: string;
-  readonly identity: string;
+  readonly destination: string;
+  /** Whether it goes wherever the stack's only Helm provider points, which may be made later. */
+  readonly isUnplaced: boolean;
+  readonly cluster: ClusterTarget;
   readonly options: string;
   readonly firstUser: string;
   readonly resource?: TerraformResource;
@@ -42,12 +47,16 @@ export function checkInstall(
   installsByStack.set(stack, installs);
   const { key = "default" } = spec.cluster;
   const isOurs = spec.install.kind !== "existing";
-  const identity = identityOf(construct, spec.cluster);
+  const { cluster } = spec;
+  const destination = destinationOf(construct, spec);
   const options = comparableOptions(construct, spec.install);
-  const same = installs.find((install) => install.identity === identity);
+  const same = installs.find((install) => install.destination === destination || (install.isUnplaced && !spec.isAzure));
   const namesake = installs.find((install) => install.resource && install.key === key);
 
-  if (same && same.options !== options) {
+  const conflict = same && conflictOf(construct, same.cluster, spec);
+  if (same && conflict) {
+    problems.add(oneInstall, { path: "cluster", fix: `${same.firstUser} ${conflict}` });
+  } else if (same && same.options !== options) {
     problems.add(oneInstall, {
       path: "install",
       fix: `${same.firstUser} asks for another install on this cluster; give both the same`,
@@ -66,56 +75,70 @@ export function checkInstall(
   return (path) => {
     if (same ?? (isOurs && namesake)) return (same ?? namesake)?.resource;
     const resource = isOurs ? path.install(new Construct(stack, `ManagedK8sFlux-${key}`), spec) : undefined;
-    installs.push({ key, identity, options, firstUser: construct.node.path, resource });
+    const isUnplaced = !spec.isAzure && !cluster.helmProvider && destination === "helm ";
+    installs.push({ key, destination, isUnplaced, cluster, options, firstUser: construct.node.path, resource });
     return resource;
   };
 }
 
-/** Has the install wait for what its configurations wait for, such as a node pool, unless that waits for the install. */
+/** What keeps two Clusters that lead to one place from sharing an install. */
+function conflictOf(scope: Construct, first: ClusterTarget, { cluster, isAzure }: FluxSpec): string | undefined {
+  if (isAzure) {
+    const differ = first.provider && cluster.provider && first.provider.alias !== cluster.provider.alias;
+    return differ ? "reaches this cluster through another provider; use one Cluster for both" : undefined;
+  }
+  const areNamed = [first, cluster].every(({ platform }) => platform !== "kubernetes");
+  const differ = areNamed && identityOf(scope, first) !== identityOf(scope, cluster);
+  return differ
+    ? "reaches another cluster through the same Helm provider; give each Cluster its own helmProvider, kubernetesProvider and key"
+    : undefined;
+}
+
+/** Has the install wait for what its configurations wait for, such as a node pool, but not for what needs Flux first. */
 export function inheritDependencies(
   install: TerraformResource,
   { dependsOn = [] }: FluxSpec,
   survey: StackSurvey,
 ): void {
+  if (dependsOn.length === 0) return;
   const graph = DependencyGraph.of(survey);
-  for (const dependency of dependsOn) {
-    if (graph.reachedFrom(install, dependency.fqn, () => false).includes(install)) continue;
-    const all = [...(install.dependsOn ?? []), dependable(dependency)];
-    install.dependsOn = [...new Map(all.map((entry) => [resolvedText(install, entry), entry])).values()];
-  }
+  const reach = (value: unknown): TerraformElement[] => graph.reachedFrom(install, value, () => false);
+  const laterProviders = survey.providers.filter((provider) => reach(provider.toTerraform()).includes(install));
+  const needsInstall = (element: TerraformElement): boolean =>
+    element === install ||
+    laterProviders.some(({ terraformResourceType }) => typeOf(element).startsWith(`${terraformResourceType}_`));
+  const inherited = dependsOn.filter(
+    // An object in the cluster, such as a local Secret, may need the namespace that the install makes.
+    (dependency) =>
+      !/^(kubernetes|kubectl)_/.test(typeOf(dependency)) &&
+      !("installResource" in dependency) &&
+      !reach(dependency.fqn).some(needsInstall),
+  );
+  const byText = new Map(
+    [...(install.dependsOn ?? []), ...inherited.map(dependable)].map((entry) => [resolvedText(install, entry), entry]),
+  );
+  install.dependsOn = nonEmpty(sortByText([...byText], ([text]) => text).map(([, entry]) => entry));
+  graph.forget(install);
 }
 
-/** Refuses a second stack that is sure, or all but sure, to install on the same cluster. */
-export function checkOtherStacks(
-  construct: Construct,
-  { cluster, isAzure }: FluxSpec,
-  survey: StackSurvey,
-  problems: Problems,
-): void {
+/** Refuses a second stack that is sure to install on the same cluster, and warns of one that may. */
+export function checkOtherStacks(construct: Construct, spec: FluxSpec, problems: Problems): void {
   const stack = TerraformStack.of(construct);
   const installers = installersByApp.get(stack.node.root) ?? new Map<unknown, TerraformStack>();
   installersByApp.set(stack.node.root, installers);
-  const helm =
-    cluster.helmProvider ?? survey.providers.find(({ terraformResourceType }) => terraformResourceType === "helm");
-  const address = [helm && connectionOf(helm), cluster.platform === "eks" && [cluster.name, cluster.region]];
-  const isLiteral = !isAzure && tokensIn(address).length === 0 && !JSON.stringify(address).includes("${");
-  const signs = [
-    globalIdOf(cluster),
-    cluster.platform !== "kubernetes" && cluster,
-    isLiteral && !("id" in cluster) && JSON.stringify(address),
-  ].filter(Boolean);
-  const other = signs.map((sign) => installers.get(sign)).find((installer) => installer && installer !== stack);
-  if (other) {
-    const fix = `the stack ${other.node.path} installs Flux on this cluster too; give one of them FluxInstall.existing(), or waive this if they differ`;
-    problems.add(oneInstall, { path: "install", fix });
-  } else {
-    for (const sign of signs) installers.set(sign, stack);
+  const { sure, likely } = signsOf(construct, spec);
+  const sign = [...sure, ...likely].find((candidate) => (installers.get(candidate) ?? stack) !== stack);
+  if (sign === undefined) {
+    for (const own of [...sure, ...likely]) installers.set(own, stack);
+    return;
   }
+  const isSure = sure.includes(sign);
+  const fix = `the stack ${installers.get(sign)?.node.path} ${isSure ? "installs" : "may install"} Flux on this cluster too; give one of them FluxInstall.existing(), or waive this if they differ`;
+  problems.add(oneInstall, { path: "install", fix, severity: isSure ? undefined : "warning" });
 }
 
-/** What a Helm provider is configured with, overrides included. */
-function connectionOf(helm: TerraformProvider): unknown {
-  return (helm.toTerraform() as { provider: Record<string, Data[] | undefined> }).provider.helm?.[0].kubernetes;
+function typeOf(element: object): string {
+  return (element as { terraformResourceType?: string }).terraformResourceType ?? "";
 }
 
 function comparableOptions(scope: Construct, options: unknown): string {

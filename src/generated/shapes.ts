@@ -714,7 +714,7 @@ export const SHAPES: Shapes = {
   },
   FluxAccessKey: {
     accessKeyId: { type: "string", required: true },
-    secretAccessKey: { type: "string", required: true, sensitive: true },
+    secretAccessKey: { type: "string", required: true, content: "secret", sensitive: true },
   },
   FluxBlobOptions: {
     url: { type: "string", required: true, sensitive: true },
@@ -774,7 +774,7 @@ export const SHAPES: Shapes = {
     update: { type: "string" },
   },
   FluxExtensionOptions: {
-    protectedSettings: { type: { map: "string" }, sensitive: true },
+    protectedSettings: { type: { map: "string" }, content: "secret", sensitive: true },
     releaseTrain: { type: "string" },
     settings: { type: { map: "string" }, content: "text" },
     version: { type: "string" },
@@ -799,7 +799,7 @@ export const SHAPES: Shapes = {
     wait: { type: "boolean" },
   },
   FluxLogin: {
-    password: { type: "string", required: true, sensitive: true },
+    password: { type: "string", required: true, content: "secret", sensitive: true },
     username: { type: "string", required: true },
   },
   FluxOciOptions: {
@@ -814,14 +814,14 @@ export const SHAPES: Shapes = {
   },
   FluxServicePrincipal: { clientId: { type: "string", required: true }, tenantId: { type: "string", required: true } },
   FluxServicePrincipalCertificate: {
-    certificate: { type: "string", required: true, sensitive: true },
-    password: { type: "string", sensitive: true },
+    certificate: { type: "string", required: true, content: "secret", sensitive: true },
+    password: { type: "string", content: "secret", sensitive: true },
     sendChain: { type: "boolean" },
     clientId: { type: "string", required: true },
     tenantId: { type: "string", required: true },
   },
   FluxServicePrincipalSecret: {
-    clientSecret: { type: "string", required: true, sensitive: true },
+    clientSecret: { type: "string", required: true, content: "secret", sensitive: true },
     clientId: { type: "string", required: true },
     tenantId: { type: "string", required: true },
   },
@@ -832,8 +832,8 @@ export const SHAPES: Shapes = {
   },
   FluxSshKey: {
     knownHosts: { type: "string" },
-    passphrase: { type: "string", sensitive: true },
-    privateKey: { type: "string", sensitive: true },
+    passphrase: { type: "string", content: "secret", sensitive: true },
+    privateKey: { type: "string", content: "secret", sensitive: true },
   },
   InstallTimeStorage: {
     bootDevice: { type: { struct: "BootDevice" } },

@@ -85,6 +85,20 @@ describe("on Azure", () => {
     ]);
   });
 
+  test("${ in a password is text, unless it is all of it", () => {
+    const keyOf = (password: string) => {
+      const source = FluxSource.git({
+        url: HTTPS_URL,
+        tag: "v1",
+        credentials: FluxGitCredentials.https({ username: "a", password }),
+      });
+      return synth("aks", { source }).one("azurerm_kubernetes_flux_configuration").git_repository.https_key_base64;
+    };
+    const texts = ["pa${ss}word", "pa${ss", "$${a}"];
+    expect(texts.map((text) => Buffer.from(keyOf(text), "base64").toString())).toEqual(texts);
+    expect(keyOf("${var.key}")).toBe("${base64encode(sensitive(var.key))}");
+  });
+
   test("the extension can be left to the user", () => {
     const output = synthFlux((stack) =>
       expect(addFlux(stack, "aks", { install: FluxInstall.existing() }).installResource).toBeUndefined(),

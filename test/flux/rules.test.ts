@@ -62,6 +62,8 @@ const graph = (edges: Record<string, string[]>) => ({
   kustomizations: Object.entries(edges).map(([name, dependsOn]) => ({ name, dependsOn })),
 });
 const base64 = (text: string) => Buffer.from(text).toString("base64");
+const attribute = (stack: TerraformStack, terraformResourceType: string, name: string) =>
+  new TerraformResource(stack, name, { terraformResourceType }).getStringAttribute(name);
 const principal = { tenantId: "a", clientId: "a" };
 
 const ERRORS: Case[] = [
@@ -203,6 +205,19 @@ const ERRORS: Case[] = [
     PLAIN,
     (stack) => one({ substitute: { a: secretVariables(stack).password } }),
   ],
+  [
+    "FLUX-034",
+    "kustomizations[0].substitute.a [",
+    PLAIN,
+    (stack) => one({ substitute: { a: attribute(stack, "azurerm_key_vault_secret", "value") } }),
+  ],
+  [
+    "FLUX-034",
+    "kustomizations[0].substitute.a [FLUX-034]; from another stack",
+    ["aks"],
+    (stack) => one({ substitute: { a: secretVariables(new TerraformStack(stack.node.root, "keys")).password } }),
+  ],
+  ["FLUX-022", "source.url [", ALL, git({ url: "https://me@example.com:hunter2@example.com/a" })],
   ["FLUX-040", 'source.url is "s3://a"', ALL, bucket({ url: "s3://a" })],
   ["FLUX-040", "source.url is", PLAIN, bucket({ url: "https://s3.example.com/a" })],
   ["FLUX-041", 'source.bucketName is "a.b"', AZURE, bucket({ bucketName: "a.b" })],
@@ -283,13 +298,12 @@ const WARNINGS: Case[] = [
     ALL,
     (stack) =>
       blob({
-        url: new TerraformResource(stack, "a", {
-          terraformResourceType: "azurerm_storage_container",
-        }).getStringAttribute("id"),
+        url: attribute(stack, "azurerm_storage_container", "id"),
       }),
   ],
   ["FLUX-051", 'namespace is "flux-system"', AZURE, { scope: FluxScope.NAMESPACE }],
   ["FLUX-051", 'scope is "namespace"', PLAIN, { scope: FluxScope.NAMESPACE, namespace: "team" }],
+  ["FLUX-052", 'install.chart is "vendor/flux2"', PLAIN, { install: FluxInstall.helm({ chart: "vendor/flux2" }) }],
   ["CORE-007", "source.credentials.password [", ALL, { ...git({ credentials: login }), waive: [] }],
   [
     "CORE-007",
@@ -309,6 +323,15 @@ const ACCEPTED: [what: string, targets: Target[], props: Props][] = [
     git({ credentials: FluxGitCredentials.https({ username: "a", password: base64("a") }) }),
   ],
   ["a branch with slashes, and a version range", ALL, git({ branch: undefined, semver: ">= 1.2.0-0, <2 || ^3.x" })],
+  [
+    "what only names a secret",
+    PLAIN,
+    (stack) =>
+      one({
+        substitute: { a: `${attribute(stack, "aws_secretsmanager_secret_version", "secret_arn")}/my_app.b.token` },
+      }),
+  ],
+  ["nothing to substitute", ALL, one({ substitute: {}, substituteFrom: [] })],
   ["a diamond", ALL, graph({ a: ["b", "c"], b: ["d"], c: ["d"], d: [] })],
   ["a long name with a dot, and milliseconds", PLAIN, { name: `a.${"b".repeat(56)}`, ...git({ timeout: "1500ms" }) }],
   [

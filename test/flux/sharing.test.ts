@@ -1,5 +1,6 @@
+import { AwsProvider } from "@cdktf/provider-aws/lib/provider";
 import { HelmProvider } from "@cdktf/provider-helm/lib/provider";
-import { DataResource, TerraformStack } from "cdktf";
+import { DataResource, TerraformResource, TerraformStack } from "cdktf";
 import { Cluster, FluxInstall, FluxScope } from "../../src";
 import { addFlux, fluxStack, FluxProps, synthFlux, Target } from "../support/flux";
 import { AKS_ID, synthApp, variable } from "../support/synth";
@@ -91,6 +92,40 @@ test("every release uses the cluster's Helm provider, which must be named among 
   expect(() => synthFlux(build(false))).toThrow("cluster.helmProvider is not set [CORE-005]");
 });
 
+test("outside Azure, the Helm provider says which cluster it is", () => {
+  const eks = (name: string) => ({ cluster: Cluster.eks({ name, key: name === "other" ? name : undefined }) });
+  expect(
+    synth("plain", { a: eks("prod"), b: {} })
+      .all("helm_release")
+      .filter(({ name }) => name === "flux2"),
+  ).toHaveLength(1);
+  expect(() => synth("plain", { a: eks("prod"), b: { name: "a" } })).toThrow("FLUX-004");
+  expect(() => synth("plain", { a: eks("prod"), b: eks("other") })).toThrow(
+    "prod/a reaches another cluster through the same Helm provider",
+  );
+});
+
+test("the install waits for no object in the cluster, and for nothing whose provider needs Flux", () => {
+  const output = synthFlux((stack) => {
+    const resource = (terraformResourceType: string, more?: object) =>
+      new TerraformResource(stack, terraformResourceType, { terraformResourceType, ...more });
+    const first = addFlux(
+      stack,
+      "plain",
+      { name: "a", dependsOn: [resource("kubernetes_secret_v1"), resource("z_nodes"), resource("b_nodes")] },
+      "a",
+    );
+    new AwsProvider(stack, "aws", {
+      region: resource("terraform_data", { dependsOn: [first] }).getStringAttribute("id"),
+    });
+    addFlux(stack, "plain", { name: "b", dependsOn: [resource("aws_vpc")] }, "b");
+  });
+  expect(output.all("helm_release").find(({ name }) => name === "flux2").depends_on).toEqual([
+    "b_nodes.b_nodes",
+    "z_nodes.z_nodes",
+  ]);
+});
+
 test("the install waits for what a configuration waits for, unless that waits for Flux", () => {
   const output = synthFlux((stack) => {
     const nodes = new DataResource(stack, "nodes", {});
@@ -120,6 +155,19 @@ describe("two stacks", () => {
       "s1/gitops: install [FLUX-053]; the stack s0 installs Flux on this cluster too",
     );
     expect(() => twoStacks(target, { install: FluxInstall.existing() })).not.toThrow();
+  });
+
+  test("that read the id from one resource cannot, and those that may reach one cluster get a warning", () => {
+    const build = (target: Target, clusterOf: (id: () => string) => Cluster) =>
+      synthApp((app) => {
+        const made = new DataResource(new TerraformStack(app, "cluster"), "aks", {});
+        for (const name of ["a", "b"])
+          addFlux(fluxStack(app, name), target, { name, cluster: clusterOf(() => made.id) });
+      });
+    expect(() => build("aks", (id) => Cluster.aks({ id: id() }))).toThrow("FLUX-053");
+    expect(build("plain", () => Cluster.eks({ name: "prod" })).b.warnings).toEqual([
+      expect.stringContaining("the stack a may install Flux"),
+    ]);
   });
 
   test("whose providers point at different clusters can", () => {

@@ -14,17 +14,25 @@ type StackRule = Rule<{ readonly spec: FluxSpec; readonly construct: Construct; 
 const noSecretInValues: StackRule = {
   id: "FLUX-034",
   severity: "error",
-  summary: "No sensitive value goes into a Helm release, whose values show in plans.",
+  summary: "No sensitive value goes where a plan would show it, as it does the values of a Helm release.",
   fix: "Helm would print this secret in plans; put it in a Secret, and name that in substituteFrom or in the credentials",
   source: "https://github.com/hashicorp/terraform-provider-helm/issues/1287",
-  *check({ spec: { isAzure, source, kustomizations, install }, construct, survey }) {
-    const inValues = {
-      source: { ...source, credentials: undefined, caCertificate: undefined },
+  *check({ spec: { isAzure, name, namespace, source, kustomizations, install }, construct, survey }) {
+    const credentials = { name: source.credentials?.name };
+    const shown = {
+      name,
+      namespace,
+      source: { ...source, credentials, caCertificate: undefined },
       kustomizations,
       install: { values: install.values },
     };
-    for (const [path, token] of isAzure ? [] : tokensIn(inValues)) {
-      if (sensitivityOf(token, construct, survey) === "sensitive") yield { path };
+    for (const [path, token] of tokensIn(shown)) {
+      if (sensitivityOf(token, construct, survey) !== "sensitive") continue;
+      // Azure's resource keeps Terraform's mark, but a value from another stack has lost it.
+      const text = resolvedText(construct, token);
+      if (!isAzure) yield { path };
+      else if (text.includes("terraform_remote_state") && !text.includes("sensitive("))
+        yield { path, fix: "from another stack, this secret would show in plans; wrap it in Fn.sensitive" };
     }
   },
 };
@@ -41,7 +49,7 @@ const sameSubscription: StackRule = {
     const provider = cluster.provider ?? (candidates.length === 1 ? candidates[0] : undefined);
     const own = (provider as { subscriptionId?: string } | undefined)?.subscriptionId;
     const isLiteral = isKnown(own) && !own.includes("${");
-    if (isLiteral && own.toLowerCase() !== cluster.id.split("/")[2].toLowerCase())
+    if (isLiteral && own.toLowerCase() !== (cluster.id.split("/")[2] ?? own).toLowerCase())
       yield { path: "cluster.id", value: cluster.id };
   },
 };

@@ -1,5 +1,5 @@
 import { isAbsolute } from "node:path";
-import { Data } from "../../core/data";
+import { Data, nonEmpty, unlessEmpty } from "../../core/data";
 import { fieldPath, Finding } from "../../core/rule";
 import { isKnown } from "../../core/tokens";
 import { isChartPath, localChartAt } from "../kubernetes/chart";
@@ -47,7 +47,16 @@ const supported: FluxRule = {
     }
     for (const [at, { targetNamespace, additionalSpec, wait, substitute, substituteFrom }] of kustomizationsOf(spec)) {
       yield* present(at, { targetNamespace, additionalSpec }, NOT_ON_AZURE);
-      if (isArc) yield* present(at, { wait: wait === false || undefined, substitute, substituteFrom }, NOT_ON_ARC);
+      if (isArc)
+        yield* present(
+          at,
+          {
+            wait: wait === false || undefined,
+            substitute: unlessEmpty(substitute),
+            substituteFrom: nonEmpty(substituteFrom),
+          },
+          NOT_ON_ARC,
+        );
     }
   },
 };
@@ -62,10 +71,21 @@ const installOptions: FluxRule = {
   *check({ cluster, install: { version, releaseTrain, chart, repository } }) {
     if (cluster.platform === "aks" && version && releaseTrain)
       yield { path: "install.releaseTrain", value: releaseTrain };
-    if (!isKnown(chart) || !isChartPath(chart)) return;
+    if (!isKnown(chart)) return;
+    const [path, value] = ["install.chart", chart];
+    if (!isChartPath(chart)) {
+      if (chart.includes("/") && !chart.includes("://") && !repository)
+        yield { path, value, fix: "start a local path with ./, or give the repository", severity: "warning" };
+      return;
+    }
     // An absolute path may be one of the machine that runs Terraform.
-    if (!isAbsolute(chart) && !localChartAt(chart))
-      yield { path: "install.chart", value: chart, fix: "there is no such file or folder" };
+    if (!localChartAt(chart))
+      yield {
+        path,
+        value,
+        fix: "there is no such file or folder here",
+        severity: isAbsolute(chart) ? "warning" : undefined,
+      };
     if (repository) yield { path: "install.repository", fix: "a local chart has no repository; remove one" };
   },
 };
@@ -84,8 +104,8 @@ const destroysFirst: FluxRule = {
 const onlyAdditions: FluxRule = {
   id: "FLUX-055",
   severity: "error",
-  summary: "`additionalSpec` has no field that a prop sets.",
-  fix: "a prop sets this field; use that",
+  summary: "`additionalSpec` has no field that the construct sets.",
+  fix: "the construct sets this field, from a prop where it has one; remove it",
   source: MANUAL,
   *check(spec) {
     if (spec.isAzure) return;

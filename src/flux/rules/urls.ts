@@ -3,13 +3,14 @@ import { splitTokens } from "../../core/tokens";
 
 // A password, an access token in the place of the user, or a signature in the query.
 const HOLDS_SECRET =
-  /^\s*[\w+]+:\/\/[^/:@[]*:(?!\d+\/)[^@]*@|\/\/(gh[pousr]_|github_pat_|glpat-)[^/]*@|[?&](sig|\w*token|password)=/i;
+  /^\s*[\w+]+:\/\/[^/:[]*:(?!\d+\/)[^@]*@|\/\/(gh[pousr]_|github_pat_|glpat-)[^/]*@|[?&](sig|\w*token|password)=/i;
 const SCP_STYLE = /^([\w.-]+@[^:/]+):\/?(.*)$/;
 
 export function holdsSecret(url: string): boolean {
+  // A token counts as digits, as it may be a port.
   return HOLDS_SECRET.test(
     splitTokens(url)
-      .map(({ text, isToken }) => (isToken ? "x" : text))
+      .map(({ text, isToken }) => (isToken ? "1" : text))
       .join(""),
   );
 }
