@@ -29,7 +29,7 @@ export function signsOf(construct: Construct, spec: FluxSpec): { sure: unknown[]
   };
 }
 
-function helmProviderOf(construct: Construct, { cluster }: FluxSpec): TerraformProvider | undefined {
+export function helmProviderOf(construct: Construct, { cluster }: FluxSpec): TerraformProvider | undefined {
   return (
     cluster.helmProvider ??
     TerraformStack.of(construct)

@@ -8,7 +8,7 @@ import { Problems } from "../core/problems";
 import { RuleInfo } from "../core/rule";
 import { StackSurvey } from "../core/stack-survey";
 import { isToken, resolvedText } from "../core/tokens";
-import { destinationOf, signsOf } from "./destination";
+import { destinationOf, helmProviderOf, signsOf } from "./destination";
 import { MANUAL } from "./rules/shared";
 import { FluxPath, FluxSpec } from "./spec";
 
@@ -25,7 +25,7 @@ export const oneInstall: RuleInfo = {
 interface SharedInstall {
   readonly key: string;
   readonly destination: string;
-  /** Whether it goes wherever the stack's only Helm provider points, which may be made later. */
+  /** Whether it was made before the stack had a Helm provider, and so goes wherever the only one will point. */
   readonly isUnplaced: boolean;
   readonly cluster: ClusterTarget;
   readonly options: string;
@@ -45,9 +45,9 @@ export function checkInstall(
   const stack = TerraformStack.of(construct);
   const installs = installsByStack.get(stack) ?? [];
   installsByStack.set(stack, installs);
-  const { key = "default" } = spec.cluster;
-  const isOurs = spec.install.kind !== "existing";
   const { cluster } = spec;
+  const { key = "default" } = cluster;
+  const isOurs = spec.install.kind !== "existing";
   const destination = destinationOf(construct, spec);
   const options = comparableOptions(construct, spec.install);
   const same = installs.find((install) => install.destination === destination || (install.isUnplaced && !spec.isAzure));
@@ -75,7 +75,7 @@ export function checkInstall(
   return (path) => {
     if (same ?? (isOurs && namesake)) return (same ?? namesake)?.resource;
     const resource = isOurs ? path.install(new Construct(stack, `ManagedK8sFlux-${key}`), spec) : undefined;
-    const isUnplaced = !spec.isAzure && !cluster.helmProvider && destination === "helm ";
+    const isUnplaced = !spec.isAzure && !helmProviderOf(construct, spec);
     installs.push({ key, destination, isUnplaced, cluster, options, firstUser: construct.node.path, resource });
     return resource;
   };

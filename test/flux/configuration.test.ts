@@ -185,6 +185,13 @@ describe("on any other cluster", () => {
     expect(objectsOf(output).flatMap(({ spec }) => spec?.suspend ?? [])).toEqual([true, true, true]);
   });
 
+  test("each timeout is passed on, and Helm gets the longest", () => {
+    expect(release({ timeouts: { create: "1h", delete: "30s" } }, "flux-objects")).toMatchObject({
+      timeout: 3600,
+      timeouts: { create: "1h", update: "30m", delete: "30s", read: "5m" },
+    });
+  });
+
   test("a long name gives a release name that Helm takes, and that stays apart from a like one", () => {
     const names = ["a", "b"].map(
       (end) => release({ name: `${"a".repeat(30)}.${"b".repeat(20)}${end}` }, "flux-objects").name,

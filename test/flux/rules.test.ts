@@ -1,4 +1,5 @@
 import { AzurermProvider } from "@cdktf/provider-azurerm/lib/provider";
+import { HelmProvider } from "@cdktf/provider-helm/lib/provider";
 import { TerraformResource, TerraformStack } from "cdktf";
 import fc from "fast-check";
 import {
@@ -156,6 +157,16 @@ const ERRORS: Case[] = [
     (stack) => git({ url: `https://git:${variable(stack, "a").stringValue}@example.com/a` }),
   ],
   ["FLUX-022", "source.url [", ALL, blob({ url: `${BLOB_URL}?sv=1&sig=hunter2` })],
+  ["FLUX-022", "source.url [", ALL, git({ url: `https://${"a1".repeat(20)}@example.com/a` })],
+  [
+    "CORE-005",
+    "cluster.kubernetesProvider is not set",
+    PLAIN,
+    (stack) => ({
+      ...git({ credentials: login }),
+      cluster: Cluster.kubernetes({ helmProvider: new HelmProvider(stack, "b", { alias: "b" }) }),
+    }),
+  ],
   ["FLUX-023", "source.branch is not set", ALL, git({ branch: undefined })],
   ["FLUX-023", 'source.tag is "v1"', ALL, git({ tag: "v1" })],
   ["FLUX-025", "source.credentials [FLUX-025]; a password needs", ALL, git({ url: SSH_URL, credentials: login })],
@@ -304,6 +315,12 @@ const WARNINGS: Case[] = [
   ["FLUX-051", 'namespace is "flux-system"', AZURE, { scope: FluxScope.NAMESPACE }],
   ["FLUX-051", 'scope is "namespace"', PLAIN, { scope: FluxScope.NAMESPACE, namespace: "team" }],
   ["FLUX-052", 'install.chart is "vendor/flux2"', PLAIN, { install: FluxInstall.helm({ chart: "vendor/flux2" }) }],
+  [
+    "FLUX-051",
+    'kustomizations[0].targetNamespace is "b"',
+    PLAIN,
+    { scope: FluxScope.NAMESPACE, namespace: "a", install: FluxInstall.existing(), ...one({ targetNamespace: "b" }) },
+  ],
   ["CORE-007", "source.credentials.password [", ALL, { ...git({ credentials: login }), waive: [] }],
   [
     "CORE-007",

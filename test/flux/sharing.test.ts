@@ -3,7 +3,7 @@ import { HelmProvider } from "@cdktf/provider-helm/lib/provider";
 import { DataResource, TerraformResource, TerraformStack } from "cdktf";
 import { Cluster, FluxInstall, FluxScope } from "../../src";
 import { addFlux, fluxStack, FluxProps, synthFlux, Target } from "../support/flux";
-import { AKS_ID, synthApp, variable } from "../support/synth";
+import { addPool, AKS_ID, synthApp, variable } from "../support/synth";
 
 const EXTENSION = "azurerm_kubernetes_cluster_extension";
 const synth = (target: Target, configurations: Record<string, FluxProps>) =>
@@ -138,6 +138,14 @@ test("the install waits for what a configuration waits for, unless that waits fo
     );
   });
   expect(output.one(EXTENSION).depends_on).toEqual(["terraform_data.nodes"]);
+});
+
+test("the install waits for a node pool that a later configuration names", () => {
+  const output = synthFlux((stack) => {
+    const first = addFlux(stack, "aks", { name: "a" }, "a");
+    addFlux(stack, "aks", { name: "b", dependsOn: [first, addPool(stack, "aks")] }, "b");
+  });
+  expect(output.one(EXTENSION).depends_on).toEqual([expect.stringMatching(/^local\.web_Resources_/)]);
 });
 
 describe("two stacks", () => {

@@ -1,9 +1,11 @@
 import { Construct } from "constructs";
+import { unclearProvider } from "../../core/core-rules";
 import { tokensIn } from "../../core/data";
 import { Rule } from "../../core/rule";
 import { sensitivityOf } from "../../core/secrets";
 import { StackSurvey } from "../../core/stack-survey";
 import { isKnown, resolvedText } from "../../core/tokens";
+import { hasSecret } from "../kubernetes/secret";
 import { FluxSpec } from "../spec";
 import { SOURCES } from "./shared";
 
@@ -69,4 +71,17 @@ const notContainerId: StackRule = {
   },
 };
 
-export const STACK_RULES: readonly StackRule[] = [noSecretInValues, sameSubscription, notContainerId];
+const bothProviders: StackRule = {
+  ...unclearProvider,
+  *check({ spec: { isAzure, cluster, source }, survey }) {
+    if (isAzure || !hasSecret(source) || !cluster.helmProvider === !cluster.kubernetesProvider) return;
+    const [named, missing] = cluster.helmProvider ? ["helm", "kubernetes"] : ["kubernetes", "helm"];
+    const countOf = (kind: string): number =>
+      survey.providers.filter(({ terraformResourceType }) => terraformResourceType === kind).length;
+    const fix = `the stack has several ${named} providers, so the Secret and the objects could go to different clusters; name both`;
+    if (countOf(named) > 1 && countOf(missing) === 1)
+      yield { path: `cluster.${missing}Provider`, value: undefined, fix };
+  },
+};
+
+export const STACK_RULES: readonly StackRule[] = [noSecretInValues, sameSubscription, notContainerId, bothProviders];

@@ -94,8 +94,13 @@ export const confining: FluxRule = {
   summary: "Namespace scope confines: it is outside `flux-system`, under multi-tenancy, and not beside cluster scope.",
   fix: "whoever has rights in the controllers' namespace can use theirs; give the configuration a namespace of its own",
   source: MANUAL,
-  *check({ scope, namespace, install }) {
+  *check({ scope, namespace, install, kustomizations }) {
     if (scope !== FluxScope.NAMESPACE) return;
+    for (const [index, { targetNamespace: value }] of kustomizations.entries()) {
+      const fix = "namespace scope gives no rights there; grant them to the account yourself, or use cluster scope";
+      if (isKnown(value) && isKnown(namespace) && value !== namespace)
+        yield { path: `kustomizations[${index}].targetNamespace`, value, fix };
+    }
     if (namespace === CONTROLLERS_NAMESPACE) yield { path: "namespace", value: namespace };
     const tenancy = install.values?.multitenancy as { enabled?: unknown } | undefined;
     if (install.kind === "helm" && (tenancy === undefined || (isKnown(tenancy) && !tenancy?.enabled))) {

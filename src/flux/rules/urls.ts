@@ -3,7 +3,7 @@ import { splitTokens } from "../../core/tokens";
 
 // A password, an access token in the place of the user, or a signature in the query.
 const HOLDS_SECRET =
-  /^\s*[\w+]+:\/\/[^/:[]*:(?!\d+\/)[^@]*@|\/\/(gh[pousr]_|github_pat_|glpat-)[^/]*@|[?&](sig|\w*token|password)=/i;
+  /^\s*[\w+]+:\/\/[^/:[]*:(?!\d+\/)[^@]*@|\/\/(gh[pousr]_|github_pat_|glpat-|[\da-f]{40})[^/]*@|[?&](sig|\w*token|password)=/i;
 const SCP_STYLE = /^([\w.-]+@[^:/]+):\/?(.*)$/;
 
 export function holdsSecret(url: string): boolean {
