@@ -2,7 +2,7 @@ import { TerraformProvider } from "cdktf";
 import { Block } from "../core/bindings";
 import { unclearProvider } from "../core/core-rules";
 import { Problems } from "../core/problems";
-import { StackSurvey } from "../core/stack-survey";
+import { providersOfKind, StackSurvey } from "../core/stack-survey";
 
 /** What a construct made with one provider. */
 export interface ProviderUse {
@@ -20,7 +20,7 @@ export function settleProvider(
   survey: StackSurvey,
   problems: Problems,
 ): void {
-  const candidates = survey.providers.filter((provider) => provider.terraformResourceType === kind);
+  const candidates = providersOfKind(survey, kind);
   const names = candidates.map((provider) => provider.fqn);
   const path = `cluster.${option}`;
   if (chosen) {

@@ -1,3 +1,4 @@
+import { addIfNew } from "./data";
 import { Finding } from "./rule";
 import { closest } from "./spelling";
 import { isKnown } from "./tokens";
@@ -58,7 +59,7 @@ export function repeats<T>(items: readonly T[] | undefined, identify: (item: T) 
   const seen = new Set<string>();
   return [...(items ?? []).entries()].filter(([, item]) => {
     const identity = identify(item);
-    return identity !== undefined && seen.size === seen.add(identity).size;
+    return identity !== undefined && !addIfNew(seen, identity);
   });
 }
 

@@ -49,6 +49,12 @@ export function* leavesOf(value: unknown, path: string = ""): Iterable<[path: st
   }
 }
 
+/** Whether a value is a token or has one anywhere in it, keys included. */
+export function holdsToken(value: unknown): boolean {
+  if (isToken(value)) return true;
+  return (Array.isArray(value) || isPlainObject(value)) && Object.entries(value).flat().some(holdsToken);
+}
+
 /** The tokens in a value, with their paths. */
 export function tokensIn(value: unknown): [path: string, token: unknown][] {
   return [...leavesOf(value)].filter(([, leaf]) => isToken(leaf));
@@ -82,4 +88,11 @@ export function groupBy<T, Key>(items: readonly T[], keyOf: (item: T) => Key): M
     groups.get(key)?.push(item);
   }
   return groups;
+}
+
+/** Adds an item to a set, and says whether it was not there yet. */
+export function addIfNew<T>(seen: Set<T>, item: T): boolean {
+  if (seen.has(item)) return false;
+  seen.add(item);
+  return true;
 }

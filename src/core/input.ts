@@ -1,5 +1,6 @@
 import { closeSync, existsSync, fstatSync, openSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { addIfNew } from "./data";
 import { MEBIBYTE } from "./units";
 
 // How users' files become text. Every command and construct that reads them comes through here.
@@ -71,7 +72,7 @@ export function isFolder(path: string): boolean {
 /** The files in and below a folder whose names match, in order. It leaves out hidden names and node_modules. */
 export function filesBelow(folder: string, names: RegExp, visited: Set<string> = new Set()): string[] {
   return withFileErrors(() => {
-    if (visited.size === visited.add(realpathSync(folder)).size) return [];
+    if (!addIfNew(visited, realpathSync(folder))) return [];
     return readdirSync(folder)
       .filter((name) => !name.startsWith(".") && name !== "node_modules")
       .sort()

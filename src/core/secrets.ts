@@ -26,8 +26,9 @@ export function sensitivityOf(token: unknown, scope: IConstruct, survey: StackSu
   let text = resolvedText(scope, token);
   for (const source of sources) {
     if (!(source instanceof TerraformLocal)) continue;
-    text += resolvedText(source, source.toTerraform());
-    for (const next of graph.referredBy(source, source.toTerraform())) sources.add(next);
+    const written: unknown = source.toTerraform();
+    text += resolvedText(source, written);
+    for (const next of graph.referredBy(source, written)) sources.add(next);
   }
   const isMarked = MARKED.test(text) || hasSecretAttribute(text, sources) || [...sources].some(isSensitiveVariable);
   if (isMarked || hasSecretOfOtherStack(text, scope)) return "sensitive";

@@ -33,6 +33,11 @@ export function whenStackIsComplete(construct: IConstruct, task: Task): void {
   });
 }
 
+/** The providers that have a name in Terraform, such as `aws`. */
+export function providersOfKind({ providers }: Pick<StackSurvey, "providers">, kind: string): TerraformProvider[] {
+  return providers.filter(({ terraformResourceType }) => terraformResourceType === kind);
+}
+
 function elementsOf(stack: TerraformStack): TerraformElement[] {
   return stack.node.findAll().filter(TerraformElement.isTerraformElement);
 }

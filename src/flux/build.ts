@@ -7,6 +7,7 @@ import { readProps } from "../core/read-props";
 import { whenStackIsComplete } from "../core/stack-survey";
 import { azurePath } from "./azure";
 import { checkClaims } from "./claims";
+import { destinationOf } from "./destination";
 import { kubernetesPath } from "./kubernetes";
 import { FluxConfigurationProps, FluxScope } from "./props";
 import { FLUX_RULES, SPEC_RULES } from "./rules/catalog";
@@ -36,8 +37,9 @@ export function buildConfiguration(construct: Construct, given: FluxConfiguratio
   }
   problems.check(SPEC_RULES, spec);
   problems.checkWaivers(props.waive ?? [], FLUX_RULES);
-  const takeNames = checkClaims(construct, spec, problems);
-  const findInstall = checkInstall(construct, spec, problems);
+  const destination = destinationOf(construct, spec);
+  const takeNames = checkClaims(construct, spec, destination, problems);
+  const findInstall = checkInstall(construct, spec, destination, problems);
   problems.throwErrors();
 
   const path = spec.isAzure ? azurePath : kubernetesPath;
@@ -50,7 +52,7 @@ export function buildConfiguration(construct: Construct, given: FluxConfiguratio
     late.check(STACK_RULES, { spec, construct, survey });
     if (installResource) {
       inheritDependencies(installResource, spec, survey);
-      checkOtherStacks(construct, spec, late);
+      checkOtherStacks(construct, spec, survey, late);
     }
     late.throwErrors();
   });

@@ -3,7 +3,7 @@ import { Construct } from "constructs";
 import { comparable, namesIn, takenNames } from "../cluster/identity";
 import { Problems } from "../core/problems";
 import { RuleInfo } from "../core/rule";
-import { destinationOf } from "./destination";
+import { Destination } from "./destination";
 import { FluxScope } from "./props";
 import { confining } from "./rules/names";
 import { kustomizationsOf, SOURCES } from "./rules/shared";
@@ -18,10 +18,15 @@ export const freeNames: RuleInfo = {
 };
 
 /** Checks a configuration's names against those of earlier ones, and gives the step that takes them. */
-export function checkClaims(construct: Construct, spec: FluxSpec, problems: Problems): () => void {
+export function checkClaims(
+  construct: Construct,
+  spec: FluxSpec,
+  destination: Destination,
+  problems: Problems,
+): () => void {
   const taken = spec.isAzure
     ? takenNames(construct, spec.cluster)
-    : namesIn(TerraformStack.of(construct), destinationOf(construct, spec));
+    : namesIn(TerraformStack.of(construct), destination.id);
   // Spaces keep these apart from the names of node pools.
   const keyOf = (...parts: string[]): string => ["flux", ...parts.map((part) => comparable(construct, part))].join(" ");
   const { name, namespace, isAzure, scope } = spec;

@@ -1,24 +1,34 @@
-import { TerraformProvider, TerraformStack, Tokenization } from "cdktf";
+import { TerraformStack, Tokenization } from "cdktf";
 import { Construct } from "constructs";
 import { globalIdOf, identityOf } from "../cluster/identity";
-import { Data, tokensIn } from "../core/data";
+import { Data, holdsToken } from "../core/data";
+import { providersOfKind, StackSurvey } from "../core/stack-survey";
 import { FluxSpec } from "./spec";
 
 // Outside Azure, the Helm provider decides where Flux goes, whatever the Cluster is called.
 
-/** A string that is equal for the configurations of a stack that go to one cluster. */
-export function destinationOf(construct: Construct, spec: FluxSpec): string {
-  return spec.isAzure ? identityOf(construct, spec.cluster) : `helm ${helmProviderOf(construct, spec)?.alias ?? ""}`;
+export interface Destination {
+  /** Equal for the configurations of a stack that go to one cluster. */
+  readonly id: string;
+  /** Whether the stack has no Helm provider yet, so that it is wherever the only one will point. */
+  readonly isUnplaced: boolean;
+}
+
+export function destinationOf(construct: Construct, { cluster, isAzure }: FluxSpec): Destination {
+  if (isAzure) return { id: identityOf(construct, cluster), isUnplaced: false };
+  const helm =
+    cluster.helmProvider ?? providersOfKind({ providers: TerraformStack.of(construct).allProviders() }, "helm").at(0);
+  return { id: `helm ${helm?.alias ?? ""}`, isUnplaced: !helm };
 }
 
 /** What shows that another stack goes to the same cluster, if it has the same: surely, or only perhaps. */
-export function signsOf(construct: Construct, spec: FluxSpec): { sure: unknown[]; likely: unknown[] } {
+export function signsOf(spec: FluxSpec, survey: StackSurvey): { sure: unknown[]; likely: unknown[] } {
   const { cluster } = spec;
   const ids = "id" in cluster ? [globalIdOf(cluster) ?? attributeBehind(cluster.id), cluster] : [];
-  const helm = spec.isAzure ? undefined : helmProviderOf(construct, spec);
+  const helm = spec.isAzure ? undefined : (cluster.helmProvider ?? providersOfKind(survey, "helm").at(0));
   const connection = helm && (helm.toTerraform() as { provider: Record<string, Data[]> }).provider.helm[0].kubernetes;
   const text = JSON.stringify(connection ?? {});
-  const isLiteral = text !== "{}" && tokensIn(connection).length === 0 && !text.includes("${");
+  const isLiteral = text !== "{}" && !holdsToken(connection) && !text.includes("${");
   // One name may be in two accounts, and a provider with no settings reads them from each deploy's environment.
   const name =
     cluster.platform === "eks" ? [cluster, text === "{}" && JSON.stringify([cluster.name, cluster.region])] : [];
@@ -27,15 +37,6 @@ export function signsOf(construct: Construct, spec: FluxSpec): { sure: unknown[]
     sure: [...ids, isLiteral && text].filter(Boolean),
     likely: isLiteral ? [] : [...name, isAmbient && text].filter(Boolean),
   };
-}
-
-export function helmProviderOf(construct: Construct, { cluster }: FluxSpec): TerraformProvider | undefined {
-  return (
-    cluster.helmProvider ??
-    TerraformStack.of(construct)
-      .allProviders()
-      .find(({ terraformResourceType }) => terraformResourceType === "helm")
-  );
 }
 
 /** The stack and the attribute that a token is a plain reference to. */

@@ -8,7 +8,7 @@ import { Problems } from "../core/problems";
 import { RuleInfo } from "../core/rule";
 import { StackSurvey } from "../core/stack-survey";
 import { isToken, resolvedText } from "../core/tokens";
-import { destinationOf, helmProviderOf, signsOf } from "./destination";
+import { Destination, signsOf } from "./destination";
 import { MANUAL } from "./rules/shared";
 import { FluxPath, FluxSpec } from "./spec";
 
@@ -24,9 +24,7 @@ export const oneInstall: RuleInfo = {
 
 interface SharedInstall {
   readonly key: string;
-  readonly destination: string;
-  /** Whether it was made before the stack had a Helm provider, and so goes wherever the only one will point. */
-  readonly isUnplaced: boolean;
+  readonly destination: Destination;
   readonly cluster: ClusterTarget;
   readonly options: string;
   readonly firstUser: string;
@@ -40,6 +38,7 @@ const installersByApp = new WeakMap<IConstruct, Map<unknown, TerraformStack>>();
 export function checkInstall(
   construct: Construct,
   spec: FluxSpec,
+  destination: Destination,
   problems: Problems,
 ): (path: FluxPath) => TerraformResource | undefined {
   const stack = TerraformStack.of(construct);
@@ -48,9 +47,10 @@ export function checkInstall(
   const { cluster } = spec;
   const { key = "default" } = cluster;
   const isOurs = spec.install.kind !== "existing";
-  const destination = destinationOf(construct, spec);
   const options = comparableOptions(construct, spec.install);
-  const same = installs.find((install) => install.destination === destination || (install.isUnplaced && !spec.isAzure));
+  const same = installs.find(
+    ({ destination: { id, isUnplaced } }) => id === destination.id || (isUnplaced && !spec.isAzure),
+  );
   const namesake = installs.find((install) => install.resource && install.key === key);
 
   const conflict = same && conflictOf(construct, same.cluster, spec);
@@ -75,8 +75,7 @@ export function checkInstall(
   return (path) => {
     if (same ?? (isOurs && namesake)) return (same ?? namesake)?.resource;
     const resource = isOurs ? path.install(new Construct(stack, `ManagedK8sFlux-${key}`), spec) : undefined;
-    const isUnplaced = !spec.isAzure && !helmProviderOf(construct, spec);
-    installs.push({ key, destination, isUnplaced, cluster, options, firstUser: construct.node.path, resource });
+    installs.push({ key, destination, cluster, options, firstUser: construct.node.path, resource });
     return resource;
   };
 }
@@ -122,11 +121,11 @@ export function inheritDependencies(
 }
 
 /** Refuses a second stack that is sure to install on the same cluster, and warns of one that may. */
-export function checkOtherStacks(construct: Construct, spec: FluxSpec, problems: Problems): void {
+export function checkOtherStacks(construct: Construct, spec: FluxSpec, survey: StackSurvey, problems: Problems): void {
   const stack = TerraformStack.of(construct);
   const installers = installersByApp.get(stack.node.root) ?? new Map<unknown, TerraformStack>();
   installersByApp.set(stack.node.root, installers);
-  const { sure, likely } = signsOf(construct, spec);
+  const { sure, likely } = signsOf(spec, survey);
   const sign = [...sure, ...likely].find((candidate) => (installers.get(candidate) ?? stack) !== stack);
   if (sign === undefined) {
     for (const own of [...sure, ...likely]) installers.set(own, stack);

@@ -77,7 +77,7 @@ function checkManifests(manifests: OpenShiftManifest[], problems: Problems): voi
   }
   const takenBy = new Map<string, string>();
   for (const manifest of manifests) {
-    const [[where] = []] = tokensIn(manifest._built.object);
+    const [[where] = []] = tokensIn(manifest._built.subject.object);
     const { path: owner } = manifest.node;
     const inGit = "this secret is written to the folder; keep the folder out of git, and waive this";
     manifest._built.report(
@@ -100,7 +100,9 @@ function checkManifests(manifests: OpenShiftManifest[], problems: Problems): voi
 }
 
 function filesOf(manifests: OpenShiftManifest[], withKustomization: boolean): Map<string, string> {
-  const files = new Map(manifests.map((manifest) => [fileNameOf(manifest), toYaml(manifest._built.object, false)]));
+  const files = new Map(
+    manifests.map((manifest) => [fileNameOf(manifest), toYaml(manifest._built.subject.object, false)]),
+  );
   const kustomization = {
     apiVersion: "kustomize.config.k8s.io/v1beta1",
     kind: "Kustomization",

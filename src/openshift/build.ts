@@ -3,7 +3,7 @@ import { Construct } from "constructs";
 import { ClusterTarget } from "../cluster/cluster";
 import { settleKubernetesProvider } from "../cluster/objects/apply";
 import { hiddenByToken } from "../core/core-rules";
-import { Data, tokensIn } from "../core/data";
+import { holdsToken } from "../core/data";
 import { Problems } from "../core/problems";
 import { readProps } from "../core/read-props";
 import { Problem, severityOf } from "../core/rule";
@@ -26,7 +26,6 @@ import { DEFAULT_VERSION, releaseOf, VERSION_FIX } from "./versions";
 
 /** What a manifest construct keeps. */
 export interface BuiltManifest {
-  readonly object: Data;
   readonly subject: Subject;
   /** The OpenShift release, if the user named one. */
   readonly release?: string;
@@ -79,7 +78,7 @@ export function buildManifest(construct: Construct, kind: string, given: OpenShi
     lateProblems.addAll(locate(late));
     lateProblems.throwErrors();
   };
-  const built = { object: draft.object, subject, release, cluster, report };
+  const built = { subject, release, cluster, report };
   render(construct, built, props);
   reviewStackWhenComplete(construct);
   return built;
@@ -101,12 +100,12 @@ function versionOf({ openshiftVersion }: OpenShiftOptions, { node }: Construct):
 
 function render(
   construct: Construct,
-  { object, subject, cluster, report }: BuiltManifest,
+  { subject, cluster, report }: BuiltManifest,
   props: OpenShiftManifestProps,
 ): void {
   const resource = cluster && applyManifest(construct, subject, cluster, props);
   const output: TerraformOutput | undefined =
-    (props.output ?? tokensIn(object).length > 0) ? addYamlOutput(construct, object) : undefined;
+    (props.output ?? holdsToken(subject.object)) ? addYamlOutput(construct, subject.object) : undefined;
   if (!resource && !output) return;
   whenStackIsComplete(construct, (survey) => {
     const { problems, isSensitive } = reviewSecrets(subject, construct, survey);

@@ -4,7 +4,7 @@ import { applyObject } from "../cluster/objects/apply";
 import { ClusterTarget } from "../cluster/cluster";
 import { eachSet } from "../core/checks";
 import { literalSecret } from "../core/core-rules";
-import { Data, tokensIn } from "../core/data";
+import { Data, holdsToken, nonEmpty, tokensIn } from "../core/data";
 import { lifecycleTypes, resolveLifecycle } from "../core/lifecycle";
 import { dependencyOn } from "../core/references";
 import { Problem, runRules, under } from "../core/rule";
@@ -53,8 +53,8 @@ export function applyManifest(
     forceConflicts: props.forceConflicts ?? kind !== "MachineConfigPool",
     // A MachineConfig's labels decide which nodes reboot. People label pools by hand, for selectors to find.
     // The provider fails on a label that it owns and that is unknown at plan time.
-    ownsLabels: kind === "MachineConfig" && tokensIn((subject.object.metadata as Data).labels).length === 0,
-    dependsOn: dependsOn.length > 0 ? dependsOn : undefined,
+    ownsLabels: kind === "MachineConfig" && !holdsToken((subject.object.metadata as Data).labels),
+    dependsOn: nonEmpty(dependsOn),
     lifecycle: resolveLifecycle(props.lifecycle, []),
   });
 }

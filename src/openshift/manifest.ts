@@ -86,7 +86,7 @@ export abstract class OpenShiftManifest extends ManagedK8sConstruct {
    */
   public get yaml(): string {
     const { yamlOf } = require("./output") as typeof import("./output");
-    return yamlOf(this._built.object);
+    return yamlOf(this._built.subject.object);
   }
 
   /** @internal */

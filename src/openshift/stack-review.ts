@@ -3,7 +3,7 @@ import { IConstruct } from "constructs";
 import { groupBy } from "../core/data";
 import { throwTogether } from "../core/problems";
 import { isInstance } from "../core/read-props";
-import { StackSurvey, whenStackIsComplete } from "../core/stack-survey";
+import { providersOfKind, StackSurvey, whenStackIsComplete } from "../core/stack-survey";
 import type { ManifestFolder } from "./folder";
 import type { OpenShiftManifest } from "./manifest";
 import { Subject } from "./subject";
@@ -54,9 +54,9 @@ function instancesIn<T>(scope: IConstruct, className: string): T[] {
 function groupsOf(
   manifests: OpenShiftManifest[],
   folders: ManifestFolder[],
-  { providers }: StackSurvey,
+  survey: StackSurvey,
 ): OpenShiftManifest[][] {
-  const hasChoice = providers.filter(({ terraformResourceType }) => terraformResourceType === "kubernetes").length > 1;
+  const hasChoice = providersOfKind(survey, "kubernetes").length > 1;
   const applied = manifests.filter(({ _built }) => _built.cluster);
   const byProvider = groupBy(applied, ({ _built }) => hasChoice && _built.cluster?.kubernetesProvider?.alias);
   const groups = [...byProvider.values(), ...folders.map((folder) => folder.manifests)];

@@ -6,7 +6,7 @@ import { unclearProvider } from "../../core/core-rules";
 import { Data, isPlainObject, withoutUnset } from "../../core/data";
 import { expression } from "../../core/expression";
 import { Problems } from "../../core/problems";
-import { StackSurvey } from "../../core/stack-survey";
+import { providersOfKind, StackSurvey } from "../../core/stack-survey";
 import { isToken, splitTokens } from "../../core/tokens";
 import { compareVersions } from "../../core/units";
 import { ClusterTarget } from "../cluster";
@@ -48,9 +48,9 @@ export function settleKubernetesProvider(
 ): void {
   const use = { kind: "kubernetes", option: "kubernetesProvider", chosen: cluster.kubernetesProvider };
   settleProvider({ ...use, blocks: [resource] }, survey, problems);
-  for (const { terraformResourceType, terraformGeneratorMetadata } of survey.providers) {
+  for (const { terraformGeneratorMetadata } of providersOfKind(survey, use.kind)) {
     const version = terraformGeneratorMetadata?.providerVersion ?? OLDEST_PROVIDER;
-    if (terraformResourceType !== use.kind || !(compareVersions(version, OLDEST_PROVIDER) < 0)) continue;
+    if (!(compareVersions(version, OLDEST_PROVIDER) < 0)) continue;
     const fix = `version ${version} replaces an object where it should update it; use ${OLDEST_PROVIDER} or later`;
     problems.add(unclearProvider, { path: `cluster.${use.option}`, fix });
   }

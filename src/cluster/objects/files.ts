@@ -1,5 +1,5 @@
 import { realpathSync } from "node:fs";
-import { Data, isPlainObject } from "../../core/data";
+import { addIfNew, Data, isPlainObject } from "../../core/data";
 import {
   decodeText,
   filesBelow,
@@ -54,7 +54,7 @@ export function readObjectFiles(paths: readonly string[], ofInterest: string): O
     }
   };
   const readFile = (file: string, wasNamed: boolean): void => {
-    if (seen.size === seen.add(identityOf(file)).size) return;
+    if (!addIfNew(seen, identityOf(file))) return;
     result.fileCount++;
     const bytes = readBytes(file);
     try {

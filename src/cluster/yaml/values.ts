@@ -1,5 +1,5 @@
 import { isAlias, isMap, isNode, isScalar, Node, Scalar, YAMLMap } from "yaml";
-import { Data, isPlainObject } from "../../core/data";
+import { addIfNew, Data, isPlainObject } from "../../core/data";
 import { InputError, MOST_FILE_BYTES } from "../../core/input";
 import { isToken } from "../../core/tokens";
 import { MEBIBYTE } from "../../core/units";
@@ -70,7 +70,7 @@ export class ValueBuilder {
       }
       if (name === "<<" && isScalar(key) && key.type === Scalar.PLAIN) {
         for (const entry of this.merged(built.value, key).flatMap(Object.entries<unknown>)) entries.set(...entry);
-      } else if (written.size === written.add(String(name)).size) {
+      } else if (!addIfNew(written, String(name))) {
         const shown = JSON.stringify(String(name).slice(0, 63));
         this.refuse(key, `the key ${shown} is there twice, so one value would be lost; is a --- or a dash missing?`);
       } else {

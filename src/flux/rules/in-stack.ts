@@ -3,7 +3,7 @@ import { unclearProvider } from "../../core/core-rules";
 import { tokensIn } from "../../core/data";
 import { Rule } from "../../core/rule";
 import { sensitivityOf } from "../../core/secrets";
-import { StackSurvey } from "../../core/stack-survey";
+import { providersOfKind, StackSurvey } from "../../core/stack-survey";
 import { isKnown, resolvedText } from "../../core/tokens";
 import { hasSecret } from "../kubernetes/secret";
 import { FluxSpec } from "../spec";
@@ -47,7 +47,7 @@ const sameSubscription: StackRule = {
   source: SOURCES.arc,
   *check({ spec: { cluster }, survey }) {
     if (cluster.platform !== "arc" || !isKnown(cluster.id)) return;
-    const candidates = survey.providers.filter(({ terraformResourceType }) => terraformResourceType === "azurerm");
+    const candidates = providersOfKind(survey, "azurerm");
     const provider = cluster.provider ?? (candidates.length === 1 ? candidates[0] : undefined);
     const own = (provider as { subscriptionId?: string } | undefined)?.subscriptionId;
     const isLiteral = isKnown(own) && !own.includes("${");
@@ -63,11 +63,12 @@ const notContainerId: StackRule = {
   fix: "the id of an azurerm_storage_container is a resource id, not a URL; give its `url`",
   source: "https://github.com/hashicorp/terraform-provider-azurerm/issues/29008",
   *check({ spec: { source }, construct }) {
+    if (source.kind !== "blob") return;
     const isId = /^"\$\{(data\.)?azurerm_storage_container\.[\w-]+\.(resource_manager_)?id\}"$/.test(
       resolvedText(construct, source.url),
     );
     // With the deprecated storage_account_name, the id is still a URL.
-    if (source.kind === "blob" && isId) yield { path: "source.url", severity: "warning" };
+    if (isId) yield { path: "source.url", severity: "warning" };
   },
 };
 
@@ -76,10 +77,8 @@ const bothProviders: StackRule = {
   *check({ spec: { isAzure, cluster, source }, survey }) {
     if (isAzure || !hasSecret(source) || !cluster.helmProvider === !cluster.kubernetesProvider) return;
     const [named, missing] = cluster.helmProvider ? ["helm", "kubernetes"] : ["kubernetes", "helm"];
-    const countOf = (kind: string): number =>
-      survey.providers.filter(({ terraformResourceType }) => terraformResourceType === kind).length;
     const fix = `the stack has several ${named} providers, so the Secret and the objects could go to different clusters; name both`;
-    if (countOf(named) > 1 && countOf(missing) === 1)
+    if (providersOfKind(survey, named).length > 1 && providersOfKind(survey, missing).length === 1)
       yield { path: `cluster.${missing}Provider`, value: undefined, fix };
   },
 };

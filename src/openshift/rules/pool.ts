@@ -1,6 +1,6 @@
 import { LabelSelector } from "../../cluster/label-selector";
 import { meets, requirementsOf } from "../../cluster/objects/selectors";
-import { tokensIn } from "../../core/data";
+import { holdsToken } from "../../core/data";
 import { isKnown } from "../../core/tokens";
 import { BUILT_IN_POOLS, ROLE_LABEL } from "../kinds";
 import { Subject } from "../subject";
@@ -86,7 +86,7 @@ const pinning: ManifestRule = {
 
 /** The pool's selector of configs, unless it is empty or a part of it cannot be seen. */
 function visibleSelector({ spec: { machineConfigSelector: selector }, unread }: Subject): LabelSelector | undefined {
-  const isHidden = tokensIn(selector).length > 0 || unread.some((path) => path.startsWith(SELECTOR));
+  const isHidden = holdsToken(selector) || unread.some((path) => path.startsWith(SELECTOR));
   return isHidden || requirementsOf(selector).length === 0 ? undefined : selector;
 }
 

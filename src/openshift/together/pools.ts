@@ -1,6 +1,6 @@
 import { LabelRequirement } from "../../cluster/label-selector";
 import { meets, requirementsOf } from "../../cluster/objects/selectors";
-import { groupBy, sortByText, tokensIn } from "../../core/data";
+import { groupBy, sortByText, holdsToken } from "../../core/data";
 import { API_GROUP, BUILT_IN_POOLS, Kind, poolLabel, ROLE_LABEL } from "../kinds";
 import { Subject } from "../subject";
 import { isAtLeast } from "../versions";
@@ -79,9 +79,7 @@ export function roleOf({ metadata }: Subject): string | undefined {
 /** Whether all that decides which pool a manifest belongs to is known at synth. */
 export function isVisible({ metadata: { name, labels }, spec, unread }: Subject): boolean {
   const deciding = [name, labels, spec.machineConfigSelector, spec.machineConfigPoolSelector];
-  return (
-    tokensIn(deciding).length === 0 && !unread.some((path) => /^(metadata|spec\.machineConfig\w*Selector)/.test(path))
-  );
+  return !holdsToken(deciding) && !unread.some((path) => /^(metadata|spec\.machineConfig\w*Selector)/.test(path));
 }
 
 /** An empty selector selects nothing, as the operator reads it. */

@@ -1,8 +1,7 @@
 import { TerraformElement, TerraformModule, TerraformResource } from "cdktf";
-import { isPlainObject } from "../../../core/data";
+import { holdsToken } from "../../../core/data";
 import { DependencyGraph, elementAddress } from "../../../core/dependencies";
 import { Rule } from "../../../core/rule";
-import { isToken } from "../../../core/tokens";
 import { InStack } from "../../platform";
 import { EksSpec } from "../spec";
 
@@ -49,12 +48,6 @@ export const createBeforeDestroySpreads: Rule<InStack<EksSpec>> = {
 
 function withPrefix(prefix: string, props: object): [string, unknown][] {
   return Object.entries(props).map(([name, value]) => [prefix + name, value]);
-}
-
-function holdsToken(value: unknown): boolean {
-  if (Array.isArray(value) || isPlainObject(value))
-    return isToken(value) || Object.entries(value).flat().some(holdsToken);
-  return typeof value !== "object" && isToken(value);
 }
 
 /** Such a resource passes the setting on whatever this pool does. */
