@@ -11,7 +11,7 @@ const project = new cdktf.ConstructLibraryCdktf({
   name: "cdktf-managed-k8s",
   description:
     "CDKTF constructs for managed Kubernetes: node pools, Flux and OpenShift machine configuration, checked at synth",
-  keywords: ["kubernetes", "terraform", "eks", "aks", "node-pool", "flux", "gitops", "openshift", "machineconfig"],
+  keywords: "kubernetes terraform eks aks rosa cce node-pool flux gitops openshift machineconfig".split(" "),
   license: "Apache-2.0",
   author: "The cdktf-managed-k8s maintainers",
   authorOrganization: true,
@@ -35,7 +35,10 @@ const project = new cdktf.ConstructLibraryCdktf({
   bundledDeps: ["smol-toml@1.9.1", "yaml@2.8.1", "pako@2.1.0", "fastest-levenshtein@1.0.16"],
   devDeps: [
     "@eslint/js@^9",
+    "@grpc/grpc-js@^1",
+    "@grpc/proto-loader@^0.8",
     "@jsii/spec@^1",
+    "@msgpack/msgpack@^3",
     "@types/node@^20",
     "@types/pako@^2",
     "ajv-draft-04@^1",
@@ -113,6 +116,10 @@ project.addTask("generate", {
 project.addTask("generate:openshift", {
   description: "Rewrite what is generated from OpenShift's CRDs and Ignition's schemas",
   steps: [{ exec: "tsx scripts/generate-openshift.ts" }, { spawn: "generate" }],
+});
+project.addTask("generate:providers", {
+  description: "Rewrite the rhcs and huaweicloud bindings from the providers' schemas",
+  steps: [{ exec: "tsx scripts/generate-providers.ts" }, { spawn: "generate" }],
 });
 project.addTask("lint", {
   description: "ESLint, Prettier, the type checker and the import directions",
