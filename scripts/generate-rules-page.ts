@@ -1,3 +1,4 @@
+import { cceRuleCatalog } from "../src/cce/catalog";
 import { RuleInfo, uniqueRules } from "../src/core/rule";
 import { FLUX_RULES } from "../src/flux/rules/catalog";
 import { poolRuleCatalog } from "../src/nodepools/catalog";
@@ -9,6 +10,8 @@ const SECTIONS = {
   POOL: "Every node pool",
   EKS: "EKS",
   AKS: "AKS",
+  ROSA: "ROSA",
+  CCE: "Huawei CCE",
   FLUX: "Flux",
   MCO: "OpenShift",
 };
@@ -40,7 +43,7 @@ function row({ id, severity, summary, fix, source }: RuleInfo): string {
   return `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
 }
 
-const rules = uniqueRules([...poolRuleCatalog(), ...FLUX_RULES, ...OPENSHIFT_RULES]).sort((a, b) =>
+const rules = uniqueRules([...poolRuleCatalog(), ...cceRuleCatalog(), ...FLUX_RULES, ...OPENSHIFT_RULES]).sort((a, b) =>
   a.id.localeCompare(b.id),
 );
 const sections = Object.entries(SECTIONS).map(([prefix, title]) => {

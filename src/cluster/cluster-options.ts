@@ -122,9 +122,66 @@ export interface RosaClusterOptions extends ClusterOptions {
   readonly id: string;
 
   /**
-   * The cluster's private subnets.
+   * The private subnets for the cluster's pools, as literal ids. A pool makes one machine pool in each.
    *
-   * @default - none
+   * @default - those in `subnets`, or each pool gives its own
    */
   readonly subnetIds?: string[];
+
+  /**
+   * Subnets whose ids may be tokens, each under a key of your choice: `{ a: subnet.id }`.
+   *
+   * The key is in each machine pool's name and address, so a new key replaces that machine pool.
+   *
+   * @default - those in `subnetIds`, or each pool gives its own
+   */
+  readonly subnets?: Record<string, string>;
+
+  /**
+   * The control plane's OpenShift version. Pools are checked against it, but do not follow it.
+   *
+   * @default - a pool's `version` is not checked
+   */
+  readonly version?: string;
+}
+
+/** A Huawei Cloud Container Engine cluster. */
+export interface CceClusterOptions extends ClusterOptions {
+  /** The cluster's id. */
+  readonly id: string;
+
+  /**
+   * The name of the key pair for pools and nodes that have no login of their own.
+   *
+   * @default - each gives a key pair or a password
+   */
+  readonly keyPair?: string;
+
+  /**
+   * The cluster's region. A change replaces all that is in the cluster.
+   *
+   * @default - the provider's region
+   */
+  readonly region?: string;
+
+  /**
+   * The cluster's flavor, such as `"cce.s2.small"`. Pools are checked against its node limit.
+   *
+   * @default - not checked
+   */
+  readonly flavor?: string;
+
+  /**
+   * Whether it is a Turbo cluster. Pools and partitions are checked against it.
+   *
+   * @default - not checked
+   */
+  readonly turbo?: boolean;
+
+  /**
+   * Whether the cluster can have edge partitions. Partitions are checked against it.
+   *
+   * @default - not checked
+   */
+  readonly distributed?: boolean;
 }

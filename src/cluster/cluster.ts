@@ -4,6 +4,7 @@ import { readProps, tagInstance } from "../core/read-props";
 import {
   AksClusterOptions,
   ArcClusterOptions,
+  CceClusterOptions,
   ClusterOptions,
   EksClusterOptions,
   RosaClusterOptions,
@@ -19,6 +20,7 @@ export type ClusterTarget =
   | ({ readonly platform: "aks" } & AksClusterOptions)
   | ({ readonly platform: "arc" } & ArcClusterOptions)
   | ({ readonly platform: "rosa" } & RosaClusterOptions)
+  | ({ readonly platform: "cce" } & CceClusterOptions)
   | ({ readonly platform: "kubernetes" } & ClusterOptions);
 
 /**
@@ -45,6 +47,11 @@ export class Cluster {
   /** A Red Hat OpenShift Service on AWS cluster with a hosted control plane. For ROSA classic, use `kubernetes`. */
   public static rosa(options: RosaClusterOptions): Cluster {
     return new Cluster({ platform: "rosa", ...readOptions("Cluster.rosa", options, "RosaClusterOptions") });
+  }
+
+  /** A Huawei Cloud Container Engine cluster. `CceCluster` makes one, and gives this as its `cluster`. */
+  public static cce(options: CceClusterOptions): Cluster {
+    return new Cluster({ platform: "cce", ...readOptions("Cluster.cce", options, "CceClusterOptions") });
   }
 
   /** Whatever the stack's Kubernetes and Helm providers point at, OpenShift included. */

@@ -1,5 +1,7 @@
-import { Finding } from "../core/rule";
-import { isKnown } from "../core/tokens";
+import { repeats } from "../core/checks";
+import { entryPath, Finding } from "../core/rule";
+import { isKnown, visibleEntries } from "../core/tokens";
+import { Taint } from "./taint";
 
 const NAME = /^[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?$/;
 export const DNS_SUBDOMAIN = /^(?=.{1,253}$)[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$/;
@@ -17,6 +19,27 @@ export function checkLabelKey(path: string, key: string): Finding[] {
 export function checkLabelValue(path: string, value: string | undefined): Finding[] {
   if (!isKnown(value) || value === "" || NAME.test(value)) return [];
   return [{ path, value, fix: `write the value as ${NAME_SYNTAX}` }];
+}
+
+export function* checkLabelSyntax({ labels }: { readonly labels?: Record<string, string> }): Iterable<Finding> {
+  for (const [key, value] of visibleEntries(labels)) {
+    yield* checkLabelKey(entryPath("labels", key), key).map(({ path, fix }) => ({ path, value, fix }));
+    yield* checkLabelValue(entryPath("labels", key), value);
+  }
+}
+
+export function* checkTaintSyntax({ taints = [] }: { readonly taints?: Taint[] }): Iterable<Finding> {
+  for (const [index, { key, value }] of taints.entries()) {
+    yield* checkLabelKey(`taints[${index}].key`, key);
+    yield* checkLabelValue(`taints[${index}].value`, value);
+  }
+  for (const [index, { key }] of repeats(taints, (taint) => `${taint.key}:${taint.effect}`)) {
+    yield {
+      path: `taints[${index}].key`,
+      value: key,
+      fix: "an earlier taint has this key and effect; keep one of them",
+    };
+  }
 }
 
 /** Whether a key's prefix is the domain or one below it. */

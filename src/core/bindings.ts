@@ -9,12 +9,12 @@ export type Block = TerraformResource | TerraformDataSource;
 /** Makes one resource or data source. Every string among its arguments is text, apart from the tokens in it. */
 export type Binding<Config, Made extends Block> = (scope: Construct, id: string, config: Config) => Made;
 
-interface BindingBase {
+export interface BindingBase {
   synthesizeHclAttributes(): Data;
   toHclTerraform(): Data;
   toTerraform(): Data;
 }
-type BindingClass = new (scope: Construct, id: string, config: unknown) => BindingBase;
+export type BindingClass = new (scope: Construct, id: string, config: unknown) => BindingBase;
 
 type BindingLoader = <Config extends TerraformMetaArguments, Made extends Block = TerraformResource>(
   moduleName: string,
@@ -27,13 +27,19 @@ type BindingLoader = <Config extends TerraformMetaArguments, Made extends Block 
  * The packages are optional peers, and their index files take seconds to load, so only the one module is read.
  */
 export function bindingsOf(packageName: string): BindingLoader {
-  return <Config extends TerraformMetaArguments, Made extends Block>(moduleName: string, className: string) => {
-    let Loaded: BindingClass | undefined;
-    return (scope: Construct, id: string, { dependsOn, lifecycle, provider, ...config }: Config): Made => {
-      const Class = (Loaded ??= withSoundHcl(load(scope, packageName, moduleName)[className]));
-      const encoded = { ...encodeText(config), dependsOn, lifecycle, provider };
-      return withoutTraceText(() => new Class(scope, id, encoded)) as unknown as Made;
-    };
+  return (moduleName, className) =>
+    lazyBinding((scope) => withSoundHcl(load(scope, packageName, moduleName)[className]));
+}
+
+/** A binding whose class is found when it is first used. */
+export function lazyBinding<Config extends TerraformMetaArguments, Made extends Block>(
+  findClass: (scope: Construct) => BindingClass,
+): Binding<Config, Made> {
+  let Found: BindingClass | undefined;
+  return (scope, id, { dependsOn, lifecycle, provider, ...config }) => {
+    const Class = (Found ??= findClass(scope));
+    const encoded = { ...encodeText(config), dependsOn, lifecycle, provider };
+    return withoutTraceText(() => new Class(scope, id, encoded)) as unknown as Made;
   };
 }
 

@@ -42,6 +42,26 @@ export function eachSet(prefix: string, props: object | undefined, fix?: string)
     .map(([name, value]) => ({ path: prefix + name, ...(typeof value === "object" ? {} : { value }), fix }));
 }
 
+/** `eachSet`, for all but some of the props. */
+export function eachSetBut(
+  prefix: string,
+  props: object | undefined,
+  allowed: readonly string[],
+  fix?: string,
+): Finding[] {
+  return eachSet(
+    prefix,
+    Object.fromEntries(Object.entries(props ?? {}).filter(([name]) => !allowed.includes(name))),
+    fix,
+  );
+}
+
+/** Finds a list or map that has too many items. */
+export function atMost(path: string, collection: object | undefined, most: number): Finding[] {
+  const count = isKnown(collection) ? Object.keys(collection).length : 0;
+  return count > most ? [{ path, fix: `there are ${count}; keep ${most} at most` }] : [];
+}
+
 /** Finds the second of two props that exclude each other. */
 export function notBoth<T extends object>(
   path: string,

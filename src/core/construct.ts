@@ -33,9 +33,9 @@ export interface ManagedK8sConstructProps {
 export abstract class ManagedK8sConstruct extends Construct implements ITerraformDependable {
   /** The main resource, an instance of the provider's binding. Use it for overrides, imports and moves. */
   public get resource(): TerraformResource {
-    const resource = this.node.tryFindChild("Resource");
+    const resource = this._mainResource();
     if (!resource) throw new Error(`${this.node.path}: there is no main resource; ${this._withoutResource()}`);
-    return resource as TerraformResource;
+    return resource;
   }
 
   /** Every resource that the construct made. */
@@ -49,6 +49,11 @@ export abstract class ManagedK8sConstruct extends Construct implements ITerrafor
     const existing = this.node.tryFindChild(id) as TerraformLocal | undefined;
     const ids = (): string[] => this.resources.map((resource) => attributeOf(() => resource, idOf(resource)));
     return (existing ?? new TerraformLocal(this, id, lazy(ids))).fqn;
+  }
+
+  /** @internal */
+  protected _mainResource(): TerraformResource | undefined {
+    return this.node.tryFindChild("Resource") as TerraformResource | undefined;
   }
 
   /**

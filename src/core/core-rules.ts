@@ -57,6 +57,14 @@ export const literalSecret: RuleInfo = {
   source: "tokens.md",
 };
 
+export const otherPlatform: RuleInfo = {
+  id: "CORE-008",
+  severity: "error",
+  summary: "A construct or lookup for one platform has a cluster of that platform. It cannot be waived.",
+  fix: "give a Cluster of the construct's platform",
+  source: "API.md",
+};
+
 export const CORE_RULES: readonly RuleInfo[] = [
   wrongType,
   unknownProp,
@@ -65,4 +73,5 @@ export const CORE_RULES: readonly RuleInfo[] = [
   unclearProvider,
   unknownWaiver,
   literalSecret,
+  otherPlatform,
 ];

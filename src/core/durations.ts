@@ -26,6 +26,12 @@ export function numberBefore(suffix: string, token: string): number {
   return Token.asNumber(expression`tonumber(regex(${`^([0-9]+)${suffix}$`}, ${token})[0])`);
 }
 
+export function checkTimeouts(timeouts: object | undefined): Finding[] {
+  return Object.entries<string | undefined>({ ...timeouts })
+    .filter(([, value]) => isKnown(value) && !parseDuration(value))
+    .map(([name, value]) => ({ path: `timeouts.${name}`, value }));
+}
+
 export function checkDuration(
   path: string,
   value: string | undefined,

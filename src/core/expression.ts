@@ -1,5 +1,5 @@
 import { IResolvable, IResolveContext, Token } from "cdktf";
-import { mapStrings } from "./data";
+import { holdsToken, mapStrings } from "./data";
 import { templateToExpression, toKeyTemplate, toTemplate } from "./template";
 import { isToken, lazy } from "./tokens";
 
@@ -45,6 +45,23 @@ export function appendOnce(list: string[], item: string): string[] {
 /** The item of a list that may have only one. For a token list, Terraform fails the plan if it has more. */
 export function onlyItem(list: string[] | undefined): string | undefined {
   return isToken(list) ? stringExpression`one(${list})` : list?.[0];
+}
+
+/** A list or map, or nothing if it is empty. For a token, Terraform decides. */
+export function nullIfEmpty<T extends string[] | Record<string, string>>(collection: T | undefined): T | undefined {
+  if (!isToken(collection)) return Object.keys(collection ?? {}).length > 0 ? collection : undefined;
+  const orNull = expression`length(${collection}) > 0 ? ${collection} : null`;
+  return (Array.isArray(collection) ? Token.asList(orNull) : Token.asStringMap(orNull)) as T;
+}
+
+/** Data as JSON: at synth, or by Terraform when it holds tokens. */
+export function toJson(data: unknown): string {
+  return holdsToken(data) ? stringExpression`jsonencode(${data})` : JSON.stringify(data);
+}
+
+/** The items with commas between them. */
+export function joinWithCommas(list: string[] | undefined): string | undefined {
+  return isToken(list) ? stringExpression`join(",", ${list})` : list?.join(",") || undefined;
 }
 
 /** A resolved value as an HCL expression. */

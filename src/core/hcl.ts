@@ -33,13 +33,14 @@ export function mendHclBlock(fragment: Data, asJson: () => Data): Data {
   return fragment;
 }
 
-function bodyOf(fragment: Data): Data {
-  const [byName] = Object.values((fragment.resource ?? fragment.data) as Record<string, Record<string, Data>>);
-  return Object.values(byName)[0];
+/** The arguments of the one block in a fragment. A resource that was moved away has none. */
+export function bodyOf(fragment: Data): Data {
+  const [byName] = Object.values((fragment.resource ?? fragment.data ?? {}) as Record<string, Record<string, Data>>);
+  return byName ? Object.values(byName)[0] : {};
 }
 
 /** The writer garbles lists in untyped maps, so it gets finished HCL. In a list, that is not taken for a string. */
-function asExpression(value: unknown): Data {
+export function asExpression(value: unknown): Data {
   return { type: "reference", value: [lazy((context) => toLiteral(context.resolve(value)))] };
 }
 

@@ -2,7 +2,7 @@ import { ITerraformDependable, TerraformResourceLifecycle, Token } from "cdktf";
 import { ManagedK8sConstruct } from "./construct";
 import { wrongType } from "./core-rules";
 import { compact, nonEmpty } from "./data";
-import { Rule } from "./rule";
+import { isWithin, Rule } from "./rule";
 import { templateToExpression } from "./template";
 import { lazy } from "./tokens";
 
@@ -18,6 +18,28 @@ export function resolveLifecycle(
     ignoreChanges,
     replaceTriggeredBy: lifecycle?.replaceTriggeredBy?.map(bareReference),
   });
+}
+
+/** An argument that must be ignored, with the check that keeps a user's edit of it from going unnoticed. */
+export interface Guard {
+  readonly argument: string;
+  /** Whether the resource, as `self`, has what the props ask for. */
+  readonly condition: string;
+  readonly errorMessage: string;
+}
+
+/** `resolveLifecycle`, with guarded arguments. One that the user ignores too gets no check. */
+export function guardedLifecycle(
+  lifecycle: TerraformResourceLifecycle | undefined,
+  ignored: readonly string[],
+  guards: readonly Guard[],
+): TerraformResourceLifecycle | undefined {
+  const own = lifecycle?.ignoreChanges ?? [];
+  const checks = guards
+    .filter(({ argument }) => Array.isArray(own) && !own.some((path) => isWithin(argument, path)))
+    .map(({ condition, errorMessage }) => ({ condition, errorMessage }));
+  const postcondition = nonEmpty([...checks, ...(lifecycle?.postcondition ?? [])]);
+  return resolveLifecycle({ ...lifecycle, postcondition }, [...ignored, ...guards.map(({ argument }) => argument)]);
 }
 
 /** cdktf would write `${…}` around it, which Terraform refuses in `replace_triggered_by`, as it does a local. */

@@ -21,3 +21,7 @@ function editDistance(a: string, b: string): number {
   const { distance } = require("fastest-levenshtein") as typeof import("fastest-levenshtein");
   return distance(a, b);
 }
+
+export function camelCase(snakeCase: string): string {
+  return snakeCase.replace(/_(\w)/g, (_, letter: string) => letter.toUpperCase());
+}

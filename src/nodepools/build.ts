@@ -7,13 +7,18 @@ import { readProps } from "../core/read-props";
 import { childAttribute } from "../core/references";
 import { whenStackIsComplete } from "../core/stack-survey";
 import { poolRuleCatalog } from "./catalog";
-import { PoolPlatform } from "./platform";
+import { PoolPlatform, PoolSpec } from "./platform";
 import { hasPools, PLATFORMS } from "./platforms";
 import { ManagedNodePoolProps } from "./props";
 import { noPools, POOL_RULES } from "./rules";
 
-/** Takes a pool's props through resolve, check and render, and gives the platform that it ran on. */
-export function buildPool(pool: Construct, given: ManagedNodePoolProps): PoolPlatform {
+export interface BuiltPool {
+  readonly platform: PoolPlatform;
+  readonly spec: PoolSpec;
+}
+
+/** Takes a pool's props through resolve, check and render. */
+export function buildPool(pool: Construct, given: ManagedNodePoolProps): BuiltPool {
   const read = readProps(given, "ManagedNodePoolProps");
   const props = read.orThrow(pool.node.path);
   const problems = Problems.of(pool, props.waive);
@@ -31,6 +36,7 @@ export function buildPool(pool: Construct, given: ManagedNodePoolProps): PoolPla
   const spec = platform.resolve(props, cluster, {
     path: pathInStack(pool),
     childAttribute: (id, attribute) => childAttribute(pool, id, attribute),
+    expressionOf: (value) => comparable(pool, value),
     ownerOf: (name) => names.get(comparable(pool, name)),
   });
   problems.check(POOL_RULES, props);
@@ -42,9 +48,10 @@ export function buildPool(pool: Construct, given: ManagedNodePoolProps): PoolPla
   for (const { name } of spec.claims) names.set(comparable(pool, name), pool.node.path);
   whenStackIsComplete(pool, (survey) => {
     const late = Problems.of(pool, props.waive);
-    settleProvider({ kind: platform.providerKind, option: "provider", chosen: cluster.provider, blocks }, survey, late);
+    const { providerKind: kind, oldestProvider: oldestVersion } = platform;
+    settleProvider({ kind, oldestVersion, option: "provider", chosen: cluster.provider, blocks }, survey, late);
     late.check(platform.stackRules, { spec, pool, survey });
     late.throwErrors();
   });
-  return platform;
+  return { platform, spec };
 }

@@ -1,5 +1,4 @@
-import { checkLabelKey, checkLabelValue } from "../cluster/label-checks";
-import { integerIn, repeats } from "../core/checks";
+import { integerIn } from "../core/checks";
 import { entryPath, Finding } from "../core/rule";
 import { isKnown, visibleEntries } from "../core/tokens";
 import { compareVersions } from "../core/units";
@@ -7,6 +6,8 @@ import { NameClaim } from "./platform";
 import { ManagedNodePoolProps } from "./props";
 
 // Checks that the platforms share, each under its own rule id and with its own limits.
+
+const SYSCTL_NAME = /^[a-z][\w-]*([./][\w:@*-]+)+$/i;
 
 export function* checkSizes({ nodeCount, autoscaling }: ManagedNodePoolProps, limit: number): Iterable<Finding> {
   yield* integerIn("nodeCount", nodeCount, 0, limit);
@@ -18,27 +19,6 @@ export function* checkSizes({ nodeCount, autoscaling }: ManagedNodePoolProps, li
     yield { path: "autoscaling.min", value: min, fix: `keep it at or below autoscaling.max (${max})` };
   } else {
     yield* integerIn("autoscaling.initial", initial, isKnown(min) ? min : 0, isKnown(max) ? max : limit);
-  }
-}
-
-export function* checkLabelSyntax({ labels }: ManagedNodePoolProps): Iterable<Finding> {
-  for (const [key, value] of visibleEntries(labels)) {
-    yield* checkLabelKey(entryPath("labels", key), key).map(({ path, fix }) => ({ path, value, fix }));
-    yield* checkLabelValue(entryPath("labels", key), value);
-  }
-}
-
-export function* checkTaintSyntax({ taints = [] }: ManagedNodePoolProps): Iterable<Finding> {
-  for (const [index, { key, value }] of taints.entries()) {
-    yield* checkLabelKey(`taints[${index}].key`, key);
-    yield* checkLabelValue(`taints[${index}].value`, value);
-  }
-  for (const [index, { key }] of repeats(taints, (taint) => `${taint.key}:${taint.effect}`)) {
-    yield {
-      path: `taints[${index}].key`,
-      value: key,
-      fix: "an earlier taint has this key and effect; keep one of them",
-    };
   }
 }
 
@@ -66,6 +46,14 @@ export function* checkTagLimits(
     if (isKnown(value) && limits.length(value) > limits.value) {
       yield { path: entryPath(path, key), value, fix: `use a value of ${limits.value} ${limits.unit} at most` };
     }
+  }
+}
+
+export function* checkSysctlSyntax({ sysctls }: ManagedNodePoolProps): Iterable<Finding> {
+  for (const [name, value] of visibleEntries(sysctls)) {
+    const at = { path: entryPath("sysctls", name), value };
+    if (isKnown(name) && !SYSCTL_NAME.test(name)) yield { ...at, fix: "use a name such as net.core.somaxconn" };
+    if (value === "" || /[\0\r\n]/.test(value)) yield { ...at, fix: "give a value of one line" };
   }
 }
 

@@ -1,51 +1,84 @@
-import { Token } from "cdktf";
+import { TerraformResource } from "cdktf";
 import { Construct } from "constructs";
+import { Attributes } from "../core/attributes";
 import { ManagedK8sConstruct } from "../core/construct";
-import { exportedAttribute } from "../core/references";
+import type { BuiltPool } from "./build";
+import { ICceNodePoolAttributes } from "./cce/options";
 import { IEksNodePoolAttributes } from "./eks/options";
-import { PoolPlatform } from "./platform";
 import { ManagedNodePoolProps } from "./props";
+import { IRosaNodePoolAttributes } from "./rosa/attribute-types";
+import type { RosaSpec } from "./rosa/spec";
 
 /**
- * A pool of nodes that the cloud manages: an EKS managed node group or an AKS node pool.
+ * A pool of nodes that the cloud manages: an EKS managed node group, an AKS or CCE node pool, or ROSA machine pools.
  *
  * The constructor throws one error that lists all that the platform would refuse, each with its fix.
+ *
+ * A ROSA pool is one machine pool in each subnet. With several, `resource`, `id`, `name` and `version` throw.
  */
 export class ManagedNodePool extends ManagedK8sConstruct {
   // Private at run time too, as JavaScript subclasses could otherwise overwrite it unawares.
-  readonly #platform: PoolPlatform;
+  readonly #built: BuiltPool;
 
   public constructor(scope: Construct, id: string, props: ManagedNodePoolProps) {
     super(scope, id);
     const { buildPool } = require("./build") as typeof import("./build");
-    this.#platform = buildPool(this, props);
+    this.#built = buildPool(this, props);
   }
 
-  /** The provider's id of the pool: `<cluster>:<name>` on EKS, and the resource id on AKS. */
+  /** The provider's id of the pool: `<cluster>:<name>` on EKS, the resource id on AKS, the name on ROSA, a UUID on CCE. */
   public get id(): string {
-    return this.#attribute("id");
+    return new Attributes(this.resource).string("id");
   }
 
-  /** The pool's name in the cloud. On EKS it ends in the provider's suffix. */
+  /** The pool's name in the cloud. On EKS and ROSA it ends in a suffix. */
   public get name(): string {
-    return this.#attribute(this.#platform.attributes.name);
+    return new Attributes(this.resource).string(this.#built.platform.attributes.name);
   }
 
-  /** The Kubernetes version that the pool has. */
+  /** The Kubernetes version that the pool has, or on ROSA the OpenShift version. It throws on CCE. */
   public get version(): string {
-    return this.#attribute(this.#platform.attributes.version);
+    const { version } = this.#built.platform.attributes;
+    if (!version) throw new Error(`${this.node.path}: the provider gives no version for this pool; read the cluster's`);
+    return new Attributes(this.resource).string(version);
   }
 
   /** What only EKS computes. It throws on another platform. */
   public get eks(): IEksNodePoolAttributes {
-    if (this.resource.terraformResourceType !== "aws_eks_node_group") {
-      throw new Error(`${this.node.path}: \`eks\` can be read only from a pool whose cluster is Cluster.eks(…)`);
-    }
+    this.#requirePlatform("eks");
     const { EksAttributes } = require("./eks/attributes") as typeof import("./eks/attributes");
     return new EksAttributes(this);
   }
 
-  #attribute(name: string): string {
-    return Token.asString(exportedAttribute(this.resource, name));
+  /** What only ROSA computes. It throws on another platform. */
+  public get rosa(): IRosaNodePoolAttributes {
+    this.#requirePlatform("rosa");
+    const { rosaAttributes } = require("./rosa/attributes") as typeof import("./rosa/attributes");
+    return rosaAttributes(this, this.#built.spec as RosaSpec);
+  }
+
+  /** What only CCE computes. It throws on another platform. */
+  public get cce(): ICceNodePoolAttributes {
+    this.#requirePlatform("cce");
+    const read = new Attributes(this.resource);
+    return { status: read.string("status"), currentNodeCount: read.number("current_node_count") };
+  }
+
+  /** @internal */
+  protected _mainResource(): TerraformResource | undefined {
+    const main = this.node.children
+      .filter(TerraformResource.isTerraformResource)
+      .filter(({ terraformResourceType }) => terraformResourceType === this.#built.platform.resourceType);
+    return super._mainResource() ?? (main.length === 1 ? main[0] : undefined);
+  }
+
+  /** @internal */
+  protected _withoutResource(): string {
+    return "ROSA has one machine pool in each subnet, so use `rosa.machinePools` or `resources`";
+  }
+
+  #requirePlatform(name: string): void {
+    if (this.#built.spec.props.cluster._target.platform === name) return;
+    throw new Error(`${this.node.path}: \`${name}\` can be read only from a pool whose cluster is Cluster.${name}(…)`);
   }
 }

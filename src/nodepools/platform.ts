@@ -13,6 +13,8 @@ export interface PoolContext {
   readonly path: readonly string[];
   /** A token for an attribute of a child that `render` will make. */
   childAttribute(id: string, attribute: string): string;
+  /** A string with its tokens as Terraform expressions, as far as they can be resolved yet. */
+  expressionOf(value: string): string;
   /** The path of an earlier pool that has this name in the same cluster. */
   ownerOf(name: string): string | undefined;
 }
@@ -40,8 +42,12 @@ export interface InStack<Spec> {
 export interface PoolPlatform<Target extends ClusterTarget = ClusterTarget, Spec extends PoolSpec = PoolSpec> {
   /** The provider's name in Terraform. */
   readonly providerKind: string;
-  /** What the main resource calls the pool's name and Kubernetes version. */
-  readonly attributes: { readonly name: string; readonly version: string };
+  /** Set where users may bring bindings of any version. */
+  readonly oldestProvider?: string;
+  /** The type of the main resource, or of each one if there are several. */
+  readonly resourceType: string;
+  /** What the main resource calls the pool's name and version. */
+  readonly attributes: { readonly name: string; readonly version?: string };
   readonly rules: readonly Rule<Spec>[];
   /** Rules that need the rest of the stack, and so run at synth. */
   readonly stackRules: readonly Rule<InStack<Spec>>[];

@@ -1,12 +1,14 @@
 import { ClusterTarget } from "../cluster/cluster";
 import { PoolPlatform } from "./platform";
 
-export type PoolCluster = Extract<ClusterTarget, { platform: "eks" | "aks" }>;
+export type PoolCluster = Extract<ClusterTarget, { platform: "eks" | "aks" | "rosa" | "cce" }>;
 
 /** Each platform loads when a pool first needs it, which keeps importing the library cheap. */
 export const PLATFORMS: Record<PoolCluster["platform"], () => PoolPlatform> = {
   eks: () => (require("./eks") as typeof import("./eks")).eksPlatform,
   aks: () => (require("./aks") as typeof import("./aks")).aksPlatform,
+  rosa: () => (require("./rosa") as typeof import("./rosa")).rosaPlatform,
+  cce: () => (require("./cce") as typeof import("./cce")).ccePlatform,
 };
 
 export function hasPools(cluster: ClusterTarget): cluster is PoolCluster {

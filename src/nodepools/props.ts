@@ -1,9 +1,11 @@
 import { Cluster } from "../cluster/cluster";
 import { KubeletSettings } from "../cluster/kubelet";
+import { Taint } from "../cluster/taint";
 import { ManagedK8sConstructProps } from "../core/construct";
 import { AksNodePoolOptions } from "./aks/options";
+import { CceNodePoolOptions } from "./cce/options";
 import { EksNodePoolOptions } from "./eks/options";
-import { Taint } from "./taint";
+import { RosaNodePoolOptions } from "./rosa/options";
 
 /** The bounds within which an autoscaler sizes a pool. */
 export interface NodePoolAutoscaling {
@@ -14,7 +16,7 @@ export interface NodePoolAutoscaling {
   readonly max: number;
 
   /**
-   * The size of a new pool, and so of a replacement. Later changes to it do nothing to a running pool.
+   * The size of a new pool, and so of a replacement. Later changes to it do nothing to a running pool. Not on ROSA.
    *
    * @default - `min`
    */
@@ -23,30 +25,30 @@ export interface NodePoolAutoscaling {
 
 /** The disk that holds a node's images and pods. */
 export interface NodePoolDisk {
-  /** Its size. A change replaces each node. */
+  /** Its size. A change replaces each node on EKS and AKS, fails on ROSA, and reaches only new nodes on CCE. */
   readonly sizeGiB: number;
 }
 
-/** How long Terraform waits for the platform, each as a duration such as `"90m"`. */
+/** How long Terraform waits for the platform, each as a duration such as `"90m"`. ROSA has none. */
 export interface NodePoolTimeouts {
   /**
    * For a new pool.
    *
-   * @default "60m"
+   * @default - "60m", or "20m" on CCE
    */
   readonly create?: string;
 
   /**
    * For an edit, with the whole roll or rotation that it causes.
    *
-   * @default "60m"
+   * @default - "60m", or "20m" on CCE
    */
   readonly update?: string;
 
   /**
    * For draining and deleting the pool.
    *
-   * @default "60m"
+   * @default - "60m", or "20m" on CCE
    */
   readonly delete?: string;
 
@@ -64,22 +66,25 @@ export interface ManagedNodePoolProps extends ManagedK8sConstructProps {
   readonly cluster: Cluster;
 
   /**
-   * The pool's name. A change replaces the pool.
+   * The pool's name. A change replaces the pool on EKS and AKS, fails on ROSA, and renames the pool on CCE.
    *
    * On EKS it has up to 36 characters and the provider adds a suffix, unless `eks.exactName` is set.
    * On AKS it has up to 12 lower-case letters and digits, or 6 on Windows.
+   * On ROSA it has up to 10 characters and gets a suffix for each subnet, unless `rosa.exactName` is set.
+   * On CCE it has up to 50 lower-case letters, digits and hyphens.
    *
    * @default - derived from the construct's path in its stack
    */
   readonly name?: string;
 
   /**
-   * The instance types, in order of preference. AKS takes one.
+   * The instance types, in order of preference. AKS and ROSA take one, and CCE calls them flavors.
    *
    * A change, even of the order, replaces an EKS pool and rotates an AKS pool. With `eks.capacityBlock` or
-   * `eks.cpuCredits`, the type is in the launch template, and a change rolls the nodes.
+   * `eks.cpuCredits`, the type is in the launch template, and a change rolls the nodes. On ROSA and CCE a
+   * change of the first fails, unless `replaceOnChange` is set in their block.
    *
-   * @default - `t3.medium` on EKS, and Azure's choice on AKS
+   * @default - `t3.medium` on EKS, Azure's choice on AKS and `m5.xlarge` on ROSA; CCE needs one
    */
   readonly instanceTypes?: string[];
 
@@ -93,7 +98,7 @@ export interface ManagedNodePoolProps extends ManagedK8sConstructProps {
   /**
    * Leaves the size to an autoscaler, which Terraform then never overrules.
    *
-   * AKS runs one for you. On EKS, install Cluster Autoscaler.
+   * AKS and ROSA run one for you. On EKS install Cluster Autoscaler, and on CCE the `autoscaler` add-on.
    *
    * @default - a fixed size
    */
@@ -102,7 +107,8 @@ export interface ManagedNodePoolProps extends ManagedK8sConstructProps {
   /**
    * Whether to use Spot capacity, which the cloud can take back at any time. A change replaces the pool.
    *
-   * On AKS, pods must tolerate `kubernetes.azure.com/scalesetpriority=spot:NoSchedule`.
+   * On AKS, pods must tolerate `kubernetes.azure.com/scalesetpriority=spot:NoSchedule`. ROSA's provider has no
+   * Spot, and a running CCE pool does not take a change.
    *
    * @default false
    */
@@ -111,6 +117,8 @@ export interface ManagedNodePoolProps extends ManagedK8sConstructProps {
   /**
    * Kubernetes labels for the nodes. A change reaches running nodes, and rolls them only with a custom AMI.
    *
+   * On ROSA, only new nodes get a change.
+   *
    * @default - only the platform's own
    */
   readonly labels?: Record<string, string>;
@@ -118,19 +126,23 @@ export interface ManagedNodePoolProps extends ManagedK8sConstructProps {
   /**
    * Kubernetes taints for the nodes. A change reaches running nodes, so a new `NO_EXECUTE` evicts pods.
    *
+   * On ROSA, only new nodes get a change.
+   *
    * @default - none
    */
   readonly taints?: Taint[];
 
   /**
-   * The disk that holds images and pods.
+   * The disk that holds images and pods. On CCE that is the first data volume.
    *
-   * @default - 80 GiB of encrypted gp3 on EKS, and Azure's choice on AKS
+   * @default - 80 GiB of encrypted gp3 on EKS, Azure's choice on AKS, 300 GiB on ROSA and 100 GiB on CCE
    */
   readonly disk?: NodePoolDisk;
 
   /**
    * Kubelet settings. A change replaces each node.
+   *
+   * ROSA has only `podPidsLimit`. CCE has only `maxPods` and reserved memory, and a running pool takes no change.
    *
    * @default - the platform's settings
    */
@@ -140,7 +152,7 @@ export interface ManagedNodePoolProps extends ManagedK8sConstructProps {
    * Kernel settings for Linux nodes: `{ "net.core.somaxconn": "8192" }`. A change replaces each node.
    *
    * AKS offers only some, each within a range. With any of them, it also gets `net.ipv4.tcp_tw_reuse` as 0 unless
-   * you set that.
+   * you set that. CCE has none.
    *
    * @default - the image's settings
    * @content text
@@ -150,6 +162,8 @@ export interface ManagedNodePoolProps extends ManagedK8sConstructProps {
   /**
    * Cloud tags for the pool and its machines. On EKS a change rolls the nodes, unless `eks.tagInstances` is off.
    *
+   * On ROSA a change fails, and on CCE it reaches only new nodes unless `cce.refreshTags` is set.
+   *
    * @default - none
    * @content text
    */
@@ -158,6 +172,8 @@ export interface ManagedNodePoolProps extends ManagedK8sConstructProps {
   /**
    * The nodes' Kubernetes version, which is not above the cluster's. A change rolls the nodes.
    *
+   * On ROSA it is a whole OpenShift version, such as `"4.18.5"`. CCE's nodes follow the cluster.
+   *
    * @default - on EKS the `version` of the `Cluster`, if it has one; else the platform's choice
    */
   readonly version?: string;
@@ -165,7 +181,7 @@ export interface ManagedNodePoolProps extends ManagedK8sConstructProps {
   /**
    * How long Terraform waits. A change does nothing to nodes.
    *
-   * @default - 60 minutes for each operation
+   * @default - the provider's
    */
   readonly timeouts?: NodePoolTimeouts;
 
@@ -182,4 +198,18 @@ export interface ManagedNodePoolProps extends ManagedK8sConstructProps {
    * @default - the default of each setting
    */
   readonly aks?: AksNodePoolOptions;
+
+  /**
+   * What only ROSA has. On another platform it is an error.
+   *
+   * @default - the default of each setting
+   */
+  readonly rosa?: RosaNodePoolOptions;
+
+  /**
+   * What only CCE has. On another platform it is an error.
+   *
+   * @default - the default of each setting
+   */
+  readonly cce?: CceNodePoolOptions;
 }

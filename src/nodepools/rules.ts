@@ -1,9 +1,9 @@
 import { hiddenByToken } from "../core/core-rules";
 import { isPlainObject } from "../core/data";
+import { checkTimeouts } from "../core/durations";
 import { lifecycleTypes } from "../core/lifecycle";
 import { Rule, RuleInfo } from "../core/rule";
-import { isKnown, isToken } from "../core/tokens";
-import { parseDuration } from "../core/units";
+import { isToken } from "../core/tokens";
 import { PLATFORMS } from "./platforms";
 import { ManagedNodePoolProps } from "./props";
 
@@ -41,18 +41,14 @@ const timeoutSyntax: PoolRule = {
   summary: "Each timeout is a duration above zero.",
   fix: 'use a duration above zero, such as "90m" or "2h"',
   source: "API.md",
-  *check({ timeouts = {} }) {
-    for (const [name, value] of Object.entries<string | undefined>({ ...timeouts })) {
-      if (isKnown(value) && !parseDuration(value)) yield { path: `timeouts.${name}`, value };
-    }
-  },
+  check: ({ timeouts }) => checkTimeouts(timeouts),
 };
 
 export const noPools: RuleInfo = {
   id: "POOL-004",
   severity: "error",
   summary: "A pool's cluster is on a platform whose pools this library manages.",
-  fix: "ManagedNodePool takes Cluster.eks or Cluster.aks",
+  fix: "ManagedNodePool takes Cluster.eks, aks, rosa or cce",
   source: "node-pools.md",
 };
 

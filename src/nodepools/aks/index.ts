@@ -11,6 +11,7 @@ import { AksSpec, AksTarget } from "./spec";
 
 export const aksPlatform: PoolPlatform<AksTarget, AksSpec> = {
   providerKind: "azurerm",
+  resourceType: "azurerm_kubernetes_cluster_node_pool",
   attributes: { name: "name", version: "orchestrator_version" },
   rules: [
     ...IDENTITY_RULES,

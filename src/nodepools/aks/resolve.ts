@@ -6,10 +6,11 @@ import { compact, nonEmpty } from "../../core/data";
 import { durationIn } from "../../core/durations";
 import { mergeMaps, onlyItem } from "../../core/expression";
 import { resolveLifecycle } from "../../core/lifecycle";
+import { nameFromPath } from "../../core/names";
 import { claim, DEFAULT_NODE_COUNT, PoolContext } from "../platform";
 import { ManagedNodePoolProps } from "../props";
 import { taintText } from "../taint-text";
-import { deriveName, rotationName } from "./names";
+import { longestName, rotationName } from "./names";
 import { AksNodePoolOptions, AksOsDiskType, AksOsType, AksPoolMode, AksUpgradeSettings } from "./options";
 import { AksSpec, AksTarget } from "./spec";
 import { kubeletConfig, linuxOsConfig } from "./tuning";
@@ -21,7 +22,7 @@ export function resolve(props: ManagedNodePoolProps, cluster: AksTarget, context
   const aks = props.aks ?? {};
   const osType = aks.osType ?? (aks.osSku?.startsWith("Windows") ? AksOsType.WINDOWS : AksOsType.LINUX);
   const isWindows = osType === AksOsType.WINDOWS;
-  const name = props.name ?? deriveName(context.path, isWindows);
+  const name = props.name ?? nameFromPath(context.path, longestName(isWindows));
   const temporaryNameForRotation = aks.temporaryNameForRotation ?? rotationName(name, isWindows);
   const { autoscaling } = props;
 

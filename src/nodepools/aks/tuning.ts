@@ -5,10 +5,10 @@ import type {
 import { Token } from "cdktf";
 import { KubeletSettings } from "../../cluster/kubelet";
 import { compact, nonEmpty } from "../../core/data";
-import { durationIn, numberBefore } from "../../core/durations";
+import { durationIn } from "../../core/durations";
 import { expression } from "../../core/expression";
+import { mebibytes } from "../../core/quantities";
 import { isKnown, isToken, visibleEntries } from "../../core/tokens";
-import { MEBIBYTE, parseQuantity } from "../../core/units";
 import { AksNodePoolOptions } from "./options";
 import { numbersIn, PORT_RANGE, SYSCTL_RANGES, TIME_WAIT_REUSE } from "./sysctls";
 
@@ -48,13 +48,6 @@ export function linuxOsConfig(
     transparentHugePage: aks.transparentHugePage,
     transparentHugePageDefrag: aks.transparentHugePageDefrag,
   });
-}
-
-export function mebibytes(quantity: string | undefined): number | undefined {
-  if (quantity === undefined) return undefined;
-  if (isToken(quantity)) return numberBefore("Mi", quantity);
-  const bytes = parseQuantity(quantity);
-  return bytes === undefined ? undefined : bytes / MEBIBYTE;
 }
 
 function sysctlArguments([name, value]: [string, string]): [string, unknown][] {

@@ -1,7 +1,7 @@
-import { TerraformResource, Token } from "cdktf";
+import { TerraformResource } from "cdktf";
+import { Attributes } from "../../core/attributes";
 import { ManagedK8sConstruct } from "../../core/construct";
 import { stringExpression } from "../../core/expression";
-import { exportedAttribute } from "../../core/references";
 import { IEksNodePoolAttributes } from "./options";
 import { CHILD } from "./spec";
 
@@ -9,31 +9,35 @@ export class EksAttributes implements IEksNodePoolAttributes {
   public constructor(private readonly pool: ManagedK8sConstruct) {}
 
   public get arn(): string {
-    return read(this.pool.resource, "arn");
+    return new Attributes(this.pool.resource).string("arn");
   }
 
   public get status(): string {
-    return read(this.pool.resource, "status");
+    return new Attributes(this.pool.resource).string("status");
   }
 
   public get releaseVersion(): string {
-    return read(this.pool.resource, "release_version");
+    return new Attributes(this.pool.resource).string("release_version");
   }
 
   public get autoScalingGroupNames(): string[] {
-    return Token.asList(exportedAttribute(this.pool.resource, "resources[0].autoscaling_groups[*].name"));
+    return new Attributes(this.pool.resource).list("resources[0].autoscaling_groups[*].name");
   }
 
   public get remoteAccessSecurityGroupId(): string {
-    return read(this.pool.resource, "resources[0].remote_access_security_group_id");
+    return new Attributes(this.pool.resource).string("resources[0].remote_access_security_group_id");
   }
 
   public get nodeRoleArn(): string {
-    return this.role ? read(this.role, "arn") : read(this.pool.resource, "node_role_arn");
+    return this.role
+      ? new Attributes(this.role).string("arn")
+      : new Attributes(this.pool.resource).string("node_role_arn");
   }
 
   public get nodeRoleName(): string {
-    return this.role ? read(this.role, "name") : stringExpression`regex("[^/]+$", ${this.nodeRoleArn})`;
+    return this.role
+      ? new Attributes(this.role).string("name")
+      : stringExpression`regex("[^/]+$", ${this.nodeRoleArn})`;
   }
 
   // Read from the role itself, so that what uses it need not wait for the nodes.
@@ -41,8 +45,4 @@ export class EksAttributes implements IEksNodePoolAttributes {
     const child = this.pool.node.tryFindChild(CHILD.role) as TerraformResource | undefined;
     return child?.terraformResourceType === "aws_iam_role" ? child : undefined;
   }
-}
-
-function read(resource: TerraformResource, attribute: string): string {
-  return Token.asString(exportedAttribute(resource, attribute));
 }

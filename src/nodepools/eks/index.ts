@@ -14,6 +14,7 @@ import { EksSpec, EksTarget } from "./spec";
 
 export const eksPlatform: PoolPlatform<EksTarget, EksSpec> = {
   providerKind: "aws",
+  resourceType: "aws_eks_node_group",
   attributes: { name: "node_group_name", version: "version" },
   rules: [
     ...GROUP_RULES,

@@ -7,7 +7,7 @@ import { resolveLifecycle } from "../../core/lifecycle";
 import { isToken } from "../../core/tokens";
 import { claim, DEFAULT_NODE_COUNT, PoolContext } from "../platform";
 import { ManagedNodePoolProps } from "../props";
-import { TaintEffect } from "../taint";
+import { TaintEffect } from "../../cluster/taint";
 import { resolveAutoscalerTags } from "./autoscaler-tags";
 import { ClusterDetails } from "./cluster-details";
 import { resolveImage } from "./image";

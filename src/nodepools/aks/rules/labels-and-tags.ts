@@ -1,7 +1,8 @@
+import { checkLabelSyntax, checkTaintSyntax } from "../../../cluster/label-checks";
+import { TaintEffect } from "../../../cluster/taint";
 import { entryPath } from "../../../core/rule";
 import { isKnown, literalText, visibleEntries } from "../../../core/tokens";
-import { checkLabelSyntax, checkTagLimits, checkTaintSyntax, TagLimits } from "../../checks";
-import { TaintEffect } from "../../taint";
+import { checkTagLimits, TagLimits } from "../../checks";
 import { SPOT_KEY } from "../resolve";
 import { AksRule, SOURCE } from "./shared";
 

@@ -6,7 +6,7 @@ import { entryPath, Finding } from "../../../core/rule";
 import { suggest } from "../../../core/spelling";
 import { isKnown, visibleEntries } from "../../../core/tokens";
 import { numbersIn, PORT_RANGE, PORT_RANGE_ENDS, SYSCTL_RANGES, TIME_WAIT_REUSE } from "../sysctls";
-import { mebibytes } from "../tuning";
+import { mebibytes } from "../../../core/quantities";
 import { AksRule, SOURCE } from "./shared";
 
 const SYSCTL_NAMES = [...SYSCTL_RANGES.keys(), PORT_RANGE, TIME_WAIT_REUSE].sort();

@@ -1,7 +1,7 @@
-import { isUnderDomain } from "../../../cluster/label-checks";
+import { checkLabelSyntax, checkTaintSyntax, isUnderDomain } from "../../../cluster/label-checks";
 import { entryPath } from "../../../core/rule";
 import { isKnown, isToken, visibleEntries } from "../../../core/tokens";
-import { checkLabelSyntax, checkTagLimits, checkTaintSyntax, TagLimits } from "../../checks";
+import { checkTagLimits, TagLimits } from "../../checks";
 import { tagsThatIamRefuses } from "../role";
 import { EksRule, SOURCE } from "./shared";
 

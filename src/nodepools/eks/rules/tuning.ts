@@ -5,6 +5,7 @@ import { compact } from "../../../core/data";
 import { entryPath, Finding } from "../../../core/rule";
 import { survivesTerraform } from "../../../core/text";
 import { isKnown, isToken, knownItems, literalText, visibleEntries } from "../../../core/tokens";
+import { checkSysctlSyntax } from "../../checks";
 import { ManagedNodePoolProps } from "../../props";
 import { EksAmiFamily } from "../ami-type";
 import { EksSpec } from "../spec";
@@ -14,7 +15,6 @@ import { EksRule, SOURCE } from "./shared";
 
 const MOST_BYTES = 16 * 1024;
 const BYTES_LEFT_FOR_EKS = 2 * 1024;
-const SYSCTL_NAME = /^[a-z][\w-]*([./][\w:@*-]+)+$/i;
 // With protectKernelDefaults, which all of EKS's Linux images set, the kubelet stops on any other value.
 const KUBELET_SYSCTLS = new Map([
   ["vm.overcommit_memory", "1"],
@@ -103,12 +103,11 @@ const sysctls: EksRule = {
   fix: "use a name such as net.core.somaxconn",
   source: "https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/cm/container_manager_linux.go",
   *check({ props }) {
+    yield* checkSysctlSyntax(props);
     for (const [name, value] of visibleEntries(props.sysctls)) {
       const at = { path: entryPath("sysctls", name), value };
       const needed = KUBELET_SYSCTLS.get(name.replaceAll("/", "."));
-      if (isKnown(name) && !SYSCTL_NAME.test(name)) yield at;
-      if (value === "" || /[\0\r\n]/.test(value)) yield { ...at, fix: "give a value of one line" };
-      else if (needed && isKnown(value) && value.trim() !== needed) {
+      if (needed && isKnown(value) && value.trim() !== needed) {
         yield { ...at, fix: `the kubelet does not start unless it is ${needed}; remove it` };
       }
     }

@@ -1,6 +1,6 @@
 import { KubeletSettings } from "../../../cluster/kubelet";
 import { Finding } from "../../../core/rule";
-import { Taint } from "../../taint";
+import { Taint } from "../../../cluster/taint";
 import { ClusterDetails } from "../cluster-details";
 
 /** One item of `eks.userData`. */

@@ -1,0 +1,55 @@
+import { Construct } from "constructs";
+import { onlyOne } from "../../cluster/cce/rules/shared";
+import { compact } from "../../core/data";
+import { resolveLifecycle } from "../../core/lifecycle";
+import { childAttribute } from "../../core/references";
+import { encodeText } from "../../core/text";
+import {
+  cceAddon,
+  CceAddonConfig,
+  dataCceAddonTemplate,
+  DataCceAddonTemplateConfig,
+} from "../../generated/huaweicloud";
+import { buildOnCce, location } from "../build";
+import { CceAddonProps } from "./construct";
+import { ADDON_RULES } from "./rules";
+import { addonValues } from "./values";
+
+const TEMPLATE = "Template";
+
+interface AddonSpec {
+  readonly props: CceAddonProps;
+  readonly template: DataCceAddonTemplateConfig;
+  readonly addon: CceAddonConfig;
+}
+
+export function buildAddon(construct: Construct, given: CceAddonProps): void {
+  buildOnCce(construct, given, {
+    struct: "CceAddonProps",
+    timeouts: ["create", "update", "delete"],
+    rules: ADDON_RULES,
+    resolve,
+    claim: ({ props }) => ({ rule: onlyOne, path: "name", value: props.name, among: ["add-on"] }),
+    render(scope, { props, template, addon }, { provider, dependsOn }) {
+      // With dependsOn, the template would be unknown in each plan that changes a pool.
+      dataCceAddonTemplate(scope, TEMPLATE, { ...template, provider });
+      const resource = cceAddon(scope, "Resource", { ...addon, provider, dependsOn });
+      if (props.adoptId) resource.importFrom(encodeText(`${addon.clusterId}/${props.adoptId}`));
+      return resource;
+    },
+  });
+}
+
+function resolve(props: CceAddonProps, construct: Construct): AddonSpec {
+  const { name, version } = props;
+  const where = location(props);
+  const addon = {
+    ...where,
+    templateName: name,
+    version,
+    values: addonValues(props, childAttribute(construct, TEMPLATE, "spec"), where.clusterId),
+    timeouts: compact(props.timeouts),
+    lifecycle: resolveLifecycle(props.lifecycle, []),
+  };
+  return { props, template: { ...where, name, version }, addon };
+}

@@ -1,0 +1,42 @@
+import { TerraformResource } from "cdktf";
+import { Construct } from "constructs";
+import { build, Recipe } from "../cluster/build";
+import { CceTarget } from "../cluster/cce/machine";
+import { Cluster } from "../cluster/cluster";
+import { lifecycleTypes } from "../core/lifecycle";
+import { Rule } from "../core/rule";
+import { OLDEST_VERSION } from "../generated/huaweicloud";
+import { cceRuleCatalog } from "./catalog";
+import { CceConstructProps } from "./props";
+import { Operation, timeoutsFor } from "./timeouts";
+
+export const ON_CCE = { platform: "cce", provider: { kind: "huaweicloud", oldestVersion: OLDEST_VERSION } } as const;
+
+export interface CceRecipe<Props, Spec> extends Omit<Recipe<Props, Spec, TerraformResource>, keyof typeof ON_CCE> {
+  /** The operations that the resource has timeouts for. */
+  readonly timeouts: readonly Operation[];
+}
+
+export function buildOnCce<Props extends CceConstructProps, Spec extends { readonly props: Props }>(
+  construct: Construct,
+  given: Props,
+  recipe: CceRecipe<Props, Spec>,
+): Spec {
+  const common = [lifecycleTypes, timeoutsFor(recipe.timeouts)].map((rule): Rule<Spec> => ({
+    ...rule,
+    check: ({ props }) => rule.check(props),
+  }));
+  return build(construct, given, { ...recipe, ...ON_CCE, rules: [...recipe.rules, ...common], catalog: cceRuleCatalog })
+    .spec;
+}
+
+/** For a cluster that `build` has seen to be on CCE. */
+export function targetOf({ cluster }: { readonly cluster: Cluster }): CceTarget {
+  return cluster._target as CceTarget;
+}
+
+/** The arguments that say where a resource or data source is. */
+export function location(props: { readonly cluster: Cluster }): { clusterId: string; region?: string } {
+  const { id, region } = targetOf(props);
+  return { clusterId: id, region };
+}

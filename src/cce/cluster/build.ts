@@ -1,0 +1,23 @@
+import { Attributes } from "../../core/attributes";
+import { ManagedK8sConstruct } from "../../core/construct";
+import { cceCluster } from "../../generated/huaweicloud";
+import { buildOnCce } from "../build";
+import { ICceCluster } from "../lookups/results";
+import { clusterAttributes } from "./attributes";
+import { NETWORK_RULES } from "./network-rules";
+import { CceClusterProps } from "./props";
+import { resolve } from "./resolve";
+import { CLUSTER_RULES } from "./rules";
+
+export function buildCluster(construct: ManagedK8sConstruct, given: CceClusterProps): ICceCluster {
+  const { props, config, isTurbo } = buildOnCce(construct, given, {
+    struct: "CceClusterProps",
+    timeouts: ["create", "update", "delete"],
+    rules: [...CLUSTER_RULES, ...NETWORK_RULES],
+    resolve,
+    render: (scope, spec, meta) => cceCluster(scope, "Resource", { ...spec.config, ...meta }),
+  });
+  const { provider, region, keyPair, distributed = false } = props;
+  const options = { provider, region, keyPair, distributed, flavor: config.flavorId, turbo: isTurbo };
+  return clusterAttributes(new Attributes(construct.resource), options);
+}

@@ -1,0 +1,35 @@
+import { SOURCE } from "../cluster/cce/rules/shared";
+import { checkAnnotations, checkLabels } from "../cluster/objects/metadata";
+import { matches } from "../core/checks";
+import { stringExpression } from "../core/expression";
+import { Finding, RuleInfo } from "../core/rule";
+
+// What a namespace and a claim share. The provider replaces either for any edit, and that deletes the contents.
+
+export interface Metadata {
+  readonly labels?: Record<string, string>;
+  readonly annotations?: Record<string, string>;
+}
+
+export const objectNames: RuleInfo = {
+  id: "CCE-063",
+  severity: "error",
+  summary:
+    "A namespace has a name or a prefix. Its name and a claim's are DNS labels, and their labels and annotations have Kubernetes syntax.",
+  fix: "use up to 63 lower-case letters, digits and -, with a letter or digit at each end",
+  source: SOURCE.code("namespace"),
+};
+
+export function checkDnsLabel(path: string, value: string | undefined): Finding[] {
+  return matches(path, value, /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/);
+}
+
+export function checkMetadata({ labels, annotations }: Metadata): Finding[] {
+  return [...checkLabels("labels", labels), ...checkAnnotations("annotations", annotations)];
+}
+
+/** Whether the resource, as `self`, has each of these entries. */
+export function hasEntries(argument: keyof Metadata, wanted: Record<string, string>): string {
+  const held = argument === "labels" ? stringExpression`self.labels` : stringExpression`self.annotations`;
+  return stringExpression`alltrue([for key, value in ${wanted} : try(${held}[key], null) == tostring(value)])`;
+}

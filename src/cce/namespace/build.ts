@@ -1,0 +1,41 @@
+import { Construct } from "constructs";
+import { onlyOne } from "../../cluster/cce/rules/shared";
+import { compact, unlessEmpty } from "../../core/data";
+import { Guard, guardedLifecycle } from "../../core/lifecycle";
+import { cceNamespace, CceNamespaceConfig } from "../../generated/huaweicloud";
+import { buildOnCce, location } from "../build";
+import { hasEntries } from "../metadata";
+import { CceNamespaceProps } from "./construct";
+import { NAMESPACE_RULES } from "./rules";
+
+// The provider reads back all that Kubernetes and controllers add, and would replace the namespace to remove it.
+const READ_BACK = ["labels", "annotations"] as const;
+
+export function buildNamespace(construct: Construct, given: CceNamespaceProps): void {
+  buildOnCce(construct, given, {
+    struct: "CceNamespaceProps",
+    timeouts: ["delete"],
+    rules: NAMESPACE_RULES,
+    resolve,
+    claim: ({ props }) => ({ rule: onlyOne, path: "name", value: props.name, among: ["namespace"] }),
+    render: (scope, { config }, meta) => cceNamespace(scope, "Resource", { ...config, ...meta }),
+  });
+}
+
+function resolve(props: CceNamespaceProps): { props: CceNamespaceProps; config: CceNamespaceConfig } {
+  const metadata = { labels: unlessEmpty(props.labels), annotations: unlessEmpty(props.annotations) };
+  const guards = READ_BACK.flatMap((argument): Guard[] => {
+    const wanted = metadata[argument];
+    const errorMessage = `The namespace lacks some of its ${argument}, and the provider could add them only by deleting it with all that it holds. Set them with kubectl, and plan again.`;
+    return wanted ? [{ argument, condition: hasEntries(argument, wanted), errorMessage }] : [];
+  });
+  const config = {
+    ...location(props),
+    name: props.name,
+    prefix: props.namePrefix,
+    ...metadata,
+    timeouts: compact(props.timeouts),
+    lifecycle: guardedLifecycle(props.lifecycle, READ_BACK, guards),
+  };
+  return { props, config };
+}

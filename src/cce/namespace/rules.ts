@@ -1,0 +1,20 @@
+import { matches } from "../../core/checks";
+import { Rule } from "../../core/rule";
+import { checkDnsLabel, checkMetadata, objectNames } from "../metadata";
+import { CceNamespaceProps } from "./construct";
+
+const names: Rule<{ readonly props: CceNamespaceProps }> = {
+  ...objectNames,
+  *check({ props }) {
+    const { name, namePrefix } = props;
+    if ((name === undefined) === (namePrefix === undefined)) {
+      yield { path: "name", value: name, fix: "give `name` or `namePrefix`, and not both" };
+    }
+    yield* checkDnsLabel("name", name);
+    const fix = "use up to 63 lower-case letters, digits and -, with a letter or digit first";
+    yield* matches("namePrefix", namePrefix, /^[a-z0-9][-a-z0-9]{0,62}$/, fix);
+    yield* checkMetadata(props);
+  },
+};
+
+export const NAMESPACE_RULES: readonly (typeof names)[] = [names];

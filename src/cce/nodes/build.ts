@@ -1,0 +1,97 @@
+import { Construct } from "constructs";
+import { installArguments, machineArguments, queuesArgument, scriptArguments } from "../../cluster/cce/arguments";
+import { Machine } from "../../cluster/cce/machine";
+import { CceOs } from "../../cluster/cce/options";
+import { onlyOne } from "../../cluster/cce/rules/shared";
+import { compact, nonEmpty } from "../../core/data";
+import { resolveLifecycle } from "../../core/lifecycle";
+import { sensitive } from "../../core/secrets";
+import { isKnown } from "../../core/tokens";
+import { cceNode, cceNodeAttach, CceNodeAttachConfig, CceNodeConfig } from "../../generated/huaweicloud";
+import { buildOnCce, targetOf } from "../build";
+import { CceNodeAttachProps, CceNodeProps, CcePublicIp, CceSingleNodeProps } from "./props";
+import { ATTACH_RULES, NODE_RULES } from "./rules";
+
+interface NodeSpec<Props, Config> {
+  readonly props: Props;
+  readonly machine: Machine;
+  readonly config: Config;
+}
+
+export function buildNode(construct: Construct, given: CceNodeProps): void {
+  buildOnCce(construct, given, {
+    struct: "CceNodeProps",
+    timeouts: ["create", "update", "delete"],
+    rules: NODE_RULES,
+    resolve: resolveNode,
+    render: (scope, { config }, meta) => cceNode(scope, "Resource", { ...config, ...meta }),
+  });
+}
+
+export function buildAttachedNode(construct: Construct, given: CceNodeAttachProps): void {
+  buildOnCce(construct, given, {
+    struct: "CceNodeAttachProps",
+    timeouts: ["create", "update", "delete"],
+    rules: ATTACH_RULES,
+    resolve: resolveAttachedNode,
+    claim: ({ props }) => ({ rule: onlyOne, path: "serverId", value: props.serverId, among: ["server"] }),
+    render: (scope, { config }, meta) => cceNodeAttach(scope, "Resource", { ...config, ...meta }),
+  });
+}
+
+function resolveNode(props: CceNodeProps): NodeSpec<CceNodeProps, CceNodeConfig> {
+  const machine = { cluster: targetOf(props), props, options: props, prefix: "" };
+  const subnetIds = isKnown(props.additionalSubnetIds) ? props.additionalSubnetIds : [];
+  const config = {
+    ...machineArguments(machine),
+    ...singleNodeArguments(props),
+    ...publicIpArguments(props.publicIp),
+    flavorId: props.instanceType,
+    availabilityZone: props.zone,
+    subnetId: props.subnetId,
+    fixedIp: props.privateIp,
+    extensionNics: nonEmpty(subnetIds.map((subnetId) => ({ subnetId }))),
+    dedicatedHostId: props.dedicatedHostId,
+    keepEcs: props.keepServer,
+  };
+  return { props, machine, config };
+}
+
+function resolveAttachedNode(props: CceNodeAttachProps): NodeSpec<CceNodeAttachProps, CceNodeAttachConfig> {
+  const machine = { cluster: targetOf(props), props, options: props, prefix: "" };
+  const config = {
+    ...installArguments(machine),
+    ...scriptArguments(machine),
+    ...singleNodeArguments(props),
+    serverId: props.serverId,
+    os: props.os ?? CceOs.HUAWEI_CLOUD_EULEROS_2,
+    imageId: props.imageId,
+    systemDiskKmsKeyId: props.rootVolumeKmsKeyId,
+    lvmConfig: props.lvmConfig,
+    maxPods: props.kubelet?.maxPods,
+    dockerBaseSize: props.containerSizeGiB,
+    nicMultiQueue: queuesArgument(props.nicQueues),
+    nicThreshold: props.nicThreshold,
+  };
+  return { props, machine, config };
+}
+
+function singleNodeArguments({
+  name,
+  privateKey,
+  timeouts,
+  lifecycle,
+}: CceSingleNodeProps): Pick<CceNodeConfig, "name" | "privateKey" | "timeouts" | "lifecycle"> {
+  return {
+    name,
+    privateKey: privateKey && sensitive(privateKey),
+    timeouts: compact(timeouts),
+    lifecycle: resolveLifecycle(lifecycle, []),
+  };
+}
+
+function publicIpArguments(publicIp: CcePublicIp | undefined): Partial<CceNodeConfig> {
+  if (!publicIp || publicIp.id !== undefined) return { eipId: publicIp?.id };
+  const { bandwidthMbps, type = "5_bgp", chargeMode = "traffic", shareType = "PER" } = publicIp;
+  return { bandwidthSize: bandwidthMbps, iptype: type, bandwidthChargeMode: chargeMode, sharetype: shareType };
+}

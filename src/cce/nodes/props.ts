@@ -1,0 +1,170 @@
+import { CceInstallOptions, CceMachineOptions } from "../../cluster/cce/options";
+import { KubeletSettings } from "../../cluster/kubelet";
+import { Taint } from "../../cluster/taint";
+import { CceInClusterProps } from "../props";
+
+/** What a node that is in no pool takes, whoever made its server. */
+export interface CceSingleNodeProps extends CceInClusterProps {
+  /**
+   * The node's name: up to 56 lower-case letters, digits, hyphens and dots. A change renames it.
+   *
+   * @default - CCE's choice, or the name of an attached server
+   */
+  readonly name?: string;
+
+  /**
+   * Kubernetes labels. A change fails the plan for a `CceNode`, and **reinstalls** a `CceNodeAttach`.
+   *
+   * @default - only CCE's own
+   */
+  readonly labels?: Record<string, string>;
+
+  /**
+   * Kubernetes taints. A change fails the plan for a `CceNode`, and **reinstalls** a `CceNodeAttach`.
+   *
+   * @default - none
+   */
+  readonly taints?: Taint[];
+
+  /**
+   * `maxPods`, and for a `CceNode` reserved memory. A change goes as for `labels`.
+   *
+   * @default - CCE's settings
+   */
+  readonly kubelet?: KubeletSettings;
+
+  /**
+   * Cloud tags for the server. A change is made in place.
+   *
+   * @default - none
+   * @content text
+   */
+  readonly tags?: Record<string, string>;
+
+  /**
+   * The private key of the key pair that the node has now, which a change of `keyPair` needs.
+   *
+   * On a `CceNodeAttach`, change it only together with the login, or the node is **reinstalled**.
+   *
+   * @default - the key pair cannot change
+   * @content secret
+   * @sensitive
+   */
+  readonly privateKey?: string;
+}
+
+/** A node's public address: one that you have, or a new one with this bandwidth. */
+export interface CcePublicIp {
+  /**
+   * The id of an elastic IP that you have.
+   *
+   * @default - a new one is made
+   */
+  readonly id?: string;
+
+  /**
+   * The bandwidth of a new address, in Mbit/s.
+   *
+   * @default - `id` gives the address
+   */
+  readonly bandwidthMbps?: number;
+
+  /**
+   * The type of a new address.
+   *
+   * @default "5_bgp"
+   */
+  readonly type?: string;
+
+  /**
+   * Whether a new address is billed by `"traffic"` or by `"bandwidth"`.
+   *
+   * @default "traffic"
+   */
+  readonly chargeMode?: string;
+
+  /**
+   * Whether the bandwidth is the address's own, `"PER"`, or shared, `"WHOLE"`.
+   *
+   * @default "PER"
+   */
+  readonly shareType?: string;
+}
+
+/** One node that CCE makes. Apart from its name, tags, login and renewal, every setting is fixed. */
+export interface CceNodeProps extends CceSingleNodeProps, CceMachineOptions {
+  /** Its flavor, such as `"c7.xlarge.2"`. */
+  readonly instanceType: string;
+
+  /** Its zone. */
+  readonly zone: string;
+
+  /**
+   * Whether to use Spot capacity, which the cloud can take back at any time.
+   *
+   * @default false
+   */
+  readonly spot?: boolean;
+
+  /**
+   * Its subnet, as the `id` of a `huaweicloud_vpc_subnet`.
+   *
+   * @default - the cluster's
+   */
+  readonly subnetId?: string;
+
+  /**
+   * Its address in that subnet.
+   *
+   * @default - a free one
+   */
+  readonly privateIp?: string;
+
+  /**
+   * The subnet of each further network interface.
+   *
+   * @default - it has one interface
+   */
+  readonly additionalSubnetIds?: string[];
+
+  /**
+   * Its public address.
+   *
+   * @default - none
+   */
+  readonly publicIp?: CcePublicIp;
+
+  /**
+   * The dedicated host to run on.
+   *
+   * @default - a shared host
+   */
+  readonly dedicatedHostId?: string;
+
+  /**
+   * Whether a destroy only takes the server out of the cluster. Apply a change before you destroy.
+   *
+   * @default false
+   */
+  readonly keepServer?: boolean;
+}
+
+/** A server of yours that joins a cluster. Apart from its name, tags and login, **any change reinstalls it**. */
+export interface CceNodeAttachProps extends CceSingleNodeProps, CceInstallOptions {
+  /** The running ECS in the cluster's VPC. It needs 2 vCPUs, 4 GiB, one interface and a data disk. */
+  readonly serverId: string;
+
+  /**
+   * The KMS key that encrypts the reinstalled system disk.
+   *
+   * @default - not encrypted
+   */
+  readonly rootVolumeKmsKeyId?: string;
+
+  /**
+   * The older way to divide the data disk, in the place of `storage`.
+   *
+   * @default - `storage` counts
+   */
+  readonly lvmConfig?: string;
+}

@@ -1,0 +1,32 @@
+import { Construct } from "constructs";
+import { onlyOne } from "../../cluster/cce/rules/shared";
+import { compact } from "../../core/data";
+import { resolveLifecycle } from "../../core/lifecycle";
+import { ccePartition } from "../../generated/huaweicloud";
+import { buildOnCce, location, targetOf } from "../build";
+import { CcePartitionProps } from "./construct";
+import { PARTITION_RULES } from "./rules";
+
+export function buildPartition(construct: Construct, given: CcePartitionProps): void {
+  buildOnCce(construct, given, {
+    struct: "CcePartitionProps",
+    timeouts: ["create"],
+    rules: PARTITION_RULES,
+    resolve: (props) => ({
+      props,
+      cluster: targetOf(props),
+      config: {
+        ...location(props),
+        name: props.name,
+        category: props.category ?? "IES",
+        publicBorderGroup: props.publicBorderGroup,
+        partitionSubnetId: props.subnetId,
+        containerSubnetIds: props.podIpv4SubnetIds,
+        timeouts: compact(props.timeouts),
+        lifecycle: resolveLifecycle(props.lifecycle, []),
+      },
+    }),
+    claim: ({ props }) => ({ rule: onlyOne, path: "name", value: props.name, among: ["partition"] }),
+    render: (scope, { config }, meta) => ccePartition(scope, "Resource", { ...config, ...meta }),
+  });
+}

@@ -1,0 +1,43 @@
+import { Construct } from "constructs";
+import { Attributes } from "../../core/attributes";
+import { ManagedK8sConstruct } from "../../core/construct";
+import { CceInClusterProps } from "../props";
+
+/** An edge site of a distributed Turbo cluster. Any change but that of the pod subnets replaces it. */
+export interface CcePartitionProps extends CceInClusterProps {
+  /** Its name, which is the id of the edge site's zone. */
+  readonly name: string;
+
+  /** The site's public border group, as the zone's entry in ECS gives it. */
+  readonly publicBorderGroup: string;
+
+  /** The subnet for its nodes, as the `id` of a `huaweicloud_vpc_subnet`. */
+  readonly subnetId: string;
+
+  /**
+   * The subnets for its pods, each as the `ipv4_subnet_id` of a `huaweicloud_vpc_subnet`.
+   *
+   * The provider ends an update of these by reading a node, and so may lose the partition from the state.
+   */
+  readonly podIpv4SubnetIds: string[];
+
+  /**
+   * `"IES"`, `"HomeZone"` or `"Default"`.
+   *
+   * @default "IES"
+   */
+  readonly category?: string;
+}
+
+/** A partition, in which pools and nodes run at an edge site. CCE cannot delete one, so a destroy only forgets it. */
+export class CcePartition extends ManagedK8sConstruct {
+  public constructor(scope: Construct, id: string, props: CcePartitionProps) {
+    super(scope, id);
+    (require("./build") as typeof import("./build")).buildPartition(this, props);
+  }
+
+  /** Its name, for the `partition` of a pool or node, which then waits for it. */
+  public get name(): string {
+    return new Attributes(this.resource).string("name");
+  }
+}

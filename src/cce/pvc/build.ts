@@ -1,0 +1,64 @@
+import { Construct } from "constructs";
+import { onlyOne } from "../../cluster/cce/rules/shared";
+import { compact, unlessEmpty } from "../../core/data";
+import { expression, mergeMaps, stringExpression } from "../../core/expression";
+import { Guard, guardedLifecycle } from "../../core/lifecycle";
+import { ccePvc, CcePvcConfig } from "../../generated/huaweicloud";
+import { buildOnCce, location } from "../build";
+import { hasEntries, Metadata } from "../metadata";
+import { CcePvcProps } from "./construct";
+import { PVC_RULES } from "./rules";
+
+const SHARED_CLASSES = ["csi-nas", "csi-obs"];
+const METADATA = ["labels", "annotations"] as const;
+
+export function buildPvc(construct: Construct, given: CcePvcProps): void {
+  buildOnCce(construct, given, {
+    struct: "CcePvcProps",
+    timeouts: ["create", "delete"],
+    rules: PVC_RULES,
+    resolve,
+    claim: ({ config }) => ({ rule: onlyOne, path: "name", value: config.name, among: ["claim", config.namespace] }),
+    render: (scope, { config }, meta) => ccePvc(scope, "Resource", { ...config, ...meta }),
+  });
+}
+
+function resolve(props: CcePvcProps): { props: CcePvcProps; config: CcePvcConfig } {
+  const { name, namespace = "default", storageClassName = "csi-disk", sizeGiB } = props;
+  const diskType = storageClassName === "csi-disk" ? { "everest.io/disk-volume-type": "SSD" } : undefined;
+  const metadata = {
+    labels: unlessEmpty(props.labels),
+    annotations: mergeMaps(diskType, unlessEmpty(props.annotations)),
+  };
+  const config = {
+    ...location(props),
+    name,
+    namespace,
+    storageClassName,
+    storage: `${sizeGiB}Gi`,
+    accessModes: props.accessModes ?? [SHARED_CLASSES.includes(storageClassName) ? "ReadWriteMany" : "ReadWriteOnce"],
+    ...metadata,
+    timeouts: compact(props.timeouts),
+    lifecycle: guardedLifecycle(props.lifecycle, METADATA, [sizeGuard(sizeGiB), ...metadataGuards(metadata)]),
+  };
+  return { props, config };
+}
+
+/** The size is read back as Kubernetes writes it, where 1024Gi is 1Ti, and grows when the volume is expanded. */
+function sizeGuard(sizeGiB: number): Guard {
+  const countOf = (unit: string): unknown => expression`tonumber(regex(${`^([0-9]+)${unit}$`}, self.storage)[0])`;
+  return {
+    argument: "storage",
+    condition: stringExpression`try(${countOf("Gi")}, ${countOf("Ti")} * 1024, ${sizeGiB}) >= ${sizeGiB}`,
+    errorMessage:
+      "The claim is smaller than sizeGiB, and the provider could resize it only by deleting its data. Expand it with kubectl, and plan again.",
+  };
+}
+
+function metadataGuards(metadata: Metadata): Guard[] {
+  return METADATA.flatMap((argument) => {
+    const wanted = metadata[argument];
+    const errorMessage = `The claim was made with other ${argument}, and the provider could change them only by deleting its data. Set them with kubectl, and undo the edit or add them to lifecycle.ignoreChanges.`;
+    return wanted ? [{ argument, condition: hasEntries(argument, wanted), errorMessage }] : [];
+  });
+}

@@ -1,0 +1,146 @@
+import { CceMachineOptions } from "../../cluster/cce/options";
+
+/** A further flavor or zone of a pool, which only the autoscaler or a person scales. */
+export interface CceScaleGroup {
+  /** Its name: up to 55 lower-case letters, digits and hyphens. A rename deletes the group and makes another. */
+  readonly name: string;
+
+  /**
+   * Its flavor.
+   *
+   * @default - the pool's first
+   */
+  readonly instanceType?: string;
+
+  /**
+   * Its zone.
+   *
+   * @default - the pool's first
+   */
+  readonly zone?: string;
+
+  /**
+   * The fewest nodes that the autoscaler leaves in it.
+   *
+   * @default 0
+   */
+  readonly min?: number;
+
+  /**
+   * The most nodes that the autoscaler gives it.
+   *
+   * @default - the pool's `autoscaling.max`; with neither, the group is not autoscaled
+   */
+  readonly max?: number;
+
+  /**
+   * The autoscaler tries higher ones first.
+   *
+   * @default 0
+   */
+  readonly priority?: number;
+
+  /**
+   * The private capacity pool to launch into.
+   *
+   * @default - none
+   */
+  readonly capacityReservationId?: string;
+}
+
+/** What only a CCE pool has. Nothing rolls: an edit of the machines reaches only new nodes. */
+export interface CceNodePoolOptions extends CceMachineOptions {
+  /**
+   * The zones. The first is fixed. Each further pair of a zone and an instance type is a scale group.
+   *
+   * @default - CCE picks one for each node
+   */
+  readonly zones?: string[];
+
+  /**
+   * Scale groups with names and limits of your own.
+   *
+   * @default - only those that `zones` and `instanceTypes` make
+   */
+  readonly scaleGroups?: CceScaleGroup[];
+
+  /**
+   * Up to 20 subnets, each as the `id` of a `huaweicloud_vpc_subnet`.
+   *
+   * @default - the cluster's
+   */
+  readonly subnetIds?: string[];
+
+  /**
+   * Security groups in the place of the cluster's, so they must open CCE's ports.
+   *
+   * @default - the cluster's group for nodes
+   */
+  readonly securityGroupIds?: string[];
+
+  /**
+   * Up to five security groups for the pods, in a Turbo cluster.
+   *
+   * @default - the cluster's
+   */
+  readonly podSecurityGroupIds?: string[];
+
+  /**
+   * Whether the flavors are elastic bare metal. Fixed.
+   *
+   * @default false
+   */
+  readonly bareMetal?: boolean;
+
+  /**
+   * The autoscaler tries higher pools first. It is that of the last instance type, and each earlier one gets one more.
+   *
+   * @default 0
+   */
+  readonly priority?: number;
+
+  /**
+   * How long the autoscaler keeps a new node, in whole minutes.
+   *
+   * @default "0m"
+   */
+  readonly scaleDownCooldown?: string;
+
+  /**
+   * Whether running nodes get a change of `labels`.
+   *
+   * @default true
+   */
+  readonly refreshLabels?: boolean;
+
+  /**
+   * Whether running nodes get a change of `taints`.
+   *
+   * @default true
+   */
+  readonly refreshTaints?: boolean;
+
+  /**
+   * Whether running nodes get a change of `tags`.
+   *
+   * @default false
+   */
+  readonly refreshTags?: boolean;
+
+  /**
+   * Sends the install scripts to a running pool. Set it for the one apply that adds or edits one.
+   *
+   * The provider shows a pool's scripts as changed in every plan, so they are otherwise ignored, and an edit fails the plan.
+   *
+   * @default false
+   */
+  readonly updateInstallScripts?: boolean;
+}
+
+/** What CCE computes for a pool. */
+export interface ICceNodePoolAttributes {
+  /** Its phase, which is empty while all is well. */
+  readonly status: string;
+  /** How many nodes it had when Terraform last read it. */
+  readonly currentNodeCount: number;
+}

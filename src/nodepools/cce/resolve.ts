@@ -1,0 +1,60 @@
+import { machineArguments } from "../../cluster/cce/arguments";
+import { CceTarget, Machine } from "../../cluster/cce/machine";
+import { compact, nonEmpty } from "../../core/data";
+import { durationIn } from "../../core/durations";
+import { guardedLifecycle } from "../../core/lifecycle";
+import { nameFromPath } from "../../core/names";
+import { isKnown } from "../../core/tokens";
+import type { CceNodePoolConfig } from "../../generated/huaweicloud";
+import { claim, DEFAULT_NODE_COUNT, PoolContext } from "../platform";
+import { ManagedNodePoolProps } from "../props";
+import { placement } from "./scale-groups";
+import { scriptGuards } from "./scripts";
+import { CceSpec } from "./spec";
+
+// Node names add a suffix to the pool's.
+const DERIVED_NAME_LENGTH = 30;
+const SET_IN_PARTITION = ["category", "partition", "publicbordergroup"].map(
+  (key) => `labels["distribution.io/${key}"]`,
+);
+
+export function resolve(props: ManagedNodePoolProps, cluster: CceTarget, context: PoolContext): CceSpec {
+  const cce = props.cce ?? {};
+  const machine: Machine = { cluster, props, options: cce, prefix: "cce.", isBareMetal: cce.bareMetal };
+  const name = props.name ?? nameFromPath(context.path, DERIVED_NAME_LENGTH);
+  const { autoscaling } = props;
+  const subnetIds = nonEmpty(cce.subnetIds);
+  const hasOneSubnet = isKnown(subnetIds) && subnetIds.length === 1;
+
+  const pool: CceNodePoolConfig = {
+    name,
+    ...machineArguments(machine),
+    ...placement(props, cce),
+    type: cce.bareMetal ? "ElasticBMS" : undefined,
+    initialNodeCount: autoscaling ? (autoscaling.initial ?? autoscaling.min) : (props.nodeCount ?? DEFAULT_NODE_COUNT),
+    // By default the provider ignores a changed count. Without that, each update would overrule the autoscaler.
+    ignoreInitialNodeCount: autoscaling !== undefined,
+    scallEnable: autoscaling !== undefined,
+    minNodeCount: autoscaling?.min,
+    maxNodeCount: autoscaling?.max,
+    scaleDownCooldownTime: durationIn("m", cce.scaleDownCooldown),
+    subnetId: hasOneSubnet ? subnetIds[0] : undefined,
+    subnetList: hasOneSubnet ? undefined : subnetIds,
+    securityGroups: nonEmpty(cce.securityGroupIds),
+    podSecurityGroups: nonEmpty(cce.podSecurityGroupIds),
+    labelPolicyOnExistingNodes: policy(cce.refreshLabels ?? true),
+    taintPolicyOnExistingNodes: policy(cce.refreshTaints ?? true),
+    tagPolicyOnExistingNodes: policy(cce.refreshTags ?? false),
+    timeouts: compact({ ...props.timeouts, read: undefined }),
+    lifecycle: guardedLifecycle(
+      props.lifecycle,
+      cce.partition === undefined ? [] : SET_IN_PARTITION,
+      scriptGuards(cce),
+    ),
+  };
+  return { props, cce, machine, pool, claims: [claim(context, "name", name)] };
+}
+
+function policy(reachesRunningNodes: boolean): string {
+  return reachesRunningNodes ? "refresh" : "ignore";
+}

@@ -1,0 +1,54 @@
+import { TerraformDataSource, TerraformResource, Token } from "cdktf";
+import { Construct } from "constructs";
+import { Attributes } from "../../core/attributes";
+import { expression, stringExpression } from "../../core/expression";
+import { IRosaMachinePool, IRosaMachinePoolResult, IRosaNodePoolAttributes } from "./attribute-types";
+import { RosaSpec } from "./spec";
+
+export function rosaAttributes(pool: Construct, { parts }: RosaSpec): IRosaNodePoolAttributes {
+  const machinePools = parts.map(({ id, subnet }) => {
+    const resource = pool.node.findChild(id) as TerraformResource;
+    return { ...machinePool(new Attributes(resource)), subnetKey: subnet.key, resource };
+  });
+  const counts = machinePools.map(({ currentReplicas }) => currentReplicas);
+  return { machinePools, currentReplicas: Token.asNumber(expression`sum(${counts})`) };
+}
+
+export function lookupResult(dataSource: TerraformDataSource): IRosaMachinePoolResult {
+  const read = new Attributes(dataSource);
+  // The provider gives null for what is empty.
+  const list = (path: string): string[] => Token.asList(expression`coalesce(${read.any(path)}, [])`);
+  const map = (path: string): Record<string, string> => Token.asStringMap(expression`coalesce(${read.any(path)}, {})`);
+  return {
+    ...machinePool(read),
+    dataSource,
+    instanceType: read.string("aws_node_pool.instance_type"),
+    replicas: read.number("replicas"),
+    autoscaled: read.any("autoscaling.enabled"),
+    minReplicas: read.number("autoscaling.min_replicas"),
+    maxReplicas: read.number("autoscaling.max_replicas"),
+    autoRepair: read.any("auto_repair"),
+    labels: map("labels"),
+    taints: expression`coalesce(${read.any("taints")}, [])`,
+    tags: map("aws_node_pool.tags"),
+    securityGroupIds: list("aws_node_pool.additional_security_group_ids"),
+    httpTokens: read.string("aws_node_pool.ec2_metadata_http_tokens"),
+    kubeletConfigName: read.string("kubelet_configs"),
+    tuningConfigNames: list("tuning_configs"),
+  };
+}
+
+function machinePool(read: Attributes): IRosaMachinePool {
+  // It is null while a pool has no nodes and no message.
+  const status = read.any("status");
+  return {
+    name: read.string("name"),
+    subnetId: read.string("subnet_id"),
+    availabilityZone: read.string("availability_zone"),
+    instanceProfile: read.string("aws_node_pool.instance_profile"),
+    diskSizeGiB: read.number("aws_node_pool.disk_size"),
+    currentVersion: read.string("current_version"),
+    currentReplicas: Token.asNumber(expression`try(${status}.current_replicas, 0)`),
+    statusMessage: stringExpression`try(${status}.message, "")`,
+  };
+}

@@ -1,0 +1,22 @@
+import { holdsToken } from "../../core/data";
+import { stringExpression, toJson } from "../../core/expression";
+import { shortHash } from "../../core/names";
+
+export const LONGEST_NAME = 15;
+const SUFFIX_LENGTH = 4;
+export const LONGEST_STEM = LONGEST_NAME - SUFFIX_LENGTH - 1;
+/** The provider never creates a pool of such a name. It takes over the cluster's default pool, or fails. */
+export const DEFAULT_POOL = /^workers?(-[0-9]+)?$/;
+
+/** It depends on this subnet alone, as a name can never change. */
+export function subnetSuffix(key: string): string {
+  return key.length <= SUFFIX_LENGTH && /^[a-z0-9]+$/.test(key) ? key : shortHash(key, SUFFIX_LENGTH);
+}
+
+/** A replacement runs beside the pool that it replaces, so it needs another name. */
+export function settingsSuffix(settings: object): string {
+  const json = toJson(settings);
+  return holdsToken(settings)
+    ? stringExpression`substr(sha256(${json}), 0, ${SUFFIX_LENGTH})`
+    : shortHash(json, SUFFIX_LENGTH);
+}

@@ -1,0 +1,132 @@
+/**
+ * What only a ROSA pool has.
+ *
+ * A setting that is called fixed cannot change on a machine pool: the edit plans as an update, and the apply fails.
+ */
+export interface RosaNodePoolOptions {
+  /**
+   * The subnets, as literal ids. There is one machine pool in each, in the subnet's zone, and they share the counts.
+   *
+   * Adding or removing one changes only the share of the others.
+   *
+   * @default - with no `subnets` either, those of the `Cluster`
+   */
+  readonly subnetIds?: string[];
+
+  /**
+   * Subnets whose ids may be tokens, each under a key of your choice: `{ a: subnet.id }`.
+   *
+   * A key of up to four lower-case letters and digits ends the machine pool's name, and a hash stands for any other. A
+   * new key replaces that machine pool, and the id under a key is fixed.
+   *
+   * @default - with no `subnetIds` either, those of the `Cluster`
+   */
+  readonly subnets?: Record<string, string>;
+
+  /**
+   * Whether `name` is the whole name, with up to 15 characters. The pool then has one subnet. A change replaces it.
+   *
+   * @default false
+   */
+  readonly exactName?: boolean;
+
+  /**
+   * Whether to import the running machine pool that has this `name`, which may be a default pool such as `workers-0`.
+   *
+   * Give its subnet, instance type and size. Its labels, taints and configs become what the props say.
+   *
+   * @default false
+   */
+  readonly adopt?: boolean;
+
+  /**
+   * Whether an edit of a fixed setting replaces the machine pools in one apply, the new ones first.
+   *
+   * The provider does not wait for nodes, so the old ones start to go before the new ones are ready. Turn it on in an
+   * apply of its own, which touches no node, and then leave it on.
+   *
+   * @default false
+   */
+  readonly replaceOnChange?: boolean;
+
+  /**
+   * Whether ROSA replaces unhealthy nodes.
+   *
+   * @default true
+   */
+  readonly autoRepair?: boolean;
+
+  /**
+   * Up to ten security groups, beside the cluster's own. Fixed.
+   *
+   * @default - none
+   */
+  readonly securityGroupIds?: string[];
+
+  /**
+   * `"required"` allows only IMDSv2, and `"optional"` IMDSv1 too. Fixed.
+   *
+   * @default - "required", or what an adopted pool has
+   */
+  readonly httpTokens?: string;
+
+  /**
+   * `"Default"`, or `"Windows"` for nodes that are licensed to run Windows virtual machines. Fixed.
+   *
+   * @default "Default"
+   */
+  readonly imageType?: string;
+
+  /**
+   * The EC2 capacity reservation to launch into. It is in one zone, so give one subnet. Fixed.
+   *
+   * @default - none
+   */
+  readonly capacityReservationId?: string;
+
+  /**
+   * `"none"`, `"open"` or `"capacity-reservations-only"`. Fixed.
+   *
+   * @default - ROSA's choice
+   */
+  readonly capacityReservationPreference?: string;
+
+  /**
+   * How long an upgrade respects disruption budgets on a node, in whole minutes up to `"168h"`. `"0m"` is for ever.
+   *
+   * Removing the prop keeps the last value.
+   *
+   * @default "0m"
+   */
+  readonly nodeDrainGracePeriod?: string;
+
+  /**
+   * Agrees to what Red Hat asks you to confirm before an upgrade. It is the minor of `version`, such as `"4.19"`.
+   *
+   * @default - an upgrade that needs it fails, and says what to confirm
+   */
+  readonly upgradeAcknowledgementsFor?: string;
+
+  /**
+   * The name of a kubelet config that the cluster has already, in the place of `kubelet`. A change rolls the nodes.
+   *
+   * @default - the one that `kubelet` makes, if any
+   */
+  readonly kubeletConfigName?: string;
+
+  /**
+   * The names of tuning configs that the cluster has already. A change may roll the nodes.
+   *
+   * @default - only the one that `sysctls` makes, if any
+   */
+  readonly tuningConfigNames?: string[];
+
+  /**
+   * Whether a destroy goes on when ROSA refuses to delete a machine pool, which then runs on outside the state.
+   *
+   * It is for stacks that destroy the cluster too.
+   *
+   * @default false
+   */
+  readonly ignoreDeletionError?: boolean;
+}

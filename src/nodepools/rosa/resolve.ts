@@ -1,0 +1,146 @@
+import { TerraformResourceLifecycle, Token } from "cdktf";
+import { compact, nonEmpty, sortKeys, withoutUnset } from "../../core/data";
+import { durationIn } from "../../core/durations";
+import { expression, nullIfEmpty, onlyItem } from "../../core/expression";
+import { resolveLifecycle } from "../../core/lifecycle";
+import { nameFromPath } from "../../core/names";
+import { isKnown, isToken } from "../../core/tokens";
+import type { HcpMachinePoolAwsNodePool, HcpMachinePoolConfig } from "../../generated/rhcs";
+import { claim, DEFAULT_NODE_COUNT, PoolContext } from "../platform";
+import { ManagedNodePoolProps } from "../props";
+import { share } from "../shares";
+import { DEFAULT_POOL, LONGEST_STEM, settingsSuffix, subnetSuffix } from "./names";
+import { RosaNodePoolOptions } from "./options";
+import { CHILD, Part, RosaSpec, RosaTarget } from "./spec";
+import { resolveSubnets } from "./subnets";
+import { tuningSpec } from "./tuning";
+
+const DEFAULT_INSTANCE_TYPE = "m5.xlarge";
+
+type Configs = Pick<RosaSpec, "kubeletConfig" | "tuningConfig">;
+
+export function resolve(props: ManagedNodePoolProps, cluster: RosaTarget, context: PoolContext): RosaSpec {
+  const rosa = props.rosa ?? {};
+  const isExact = Boolean(rosa.adopt || rosa.exactName);
+  const stem = props.name ?? nameFromPath(context.path, LONGEST_STEM);
+  const { subnets, unkeyed } = resolveSubnets(rosa, cluster, isExact);
+  const triggers: Record<string, unknown> = {};
+  const replacedBy = (id: string, values: unknown): string[] | undefined => {
+    if (!rosa.replaceOnChange || isExact) return undefined;
+    triggers[id] = values;
+    return [context.childAttribute(id, "input")];
+  };
+
+  const configs = resolveConfigs(props, cluster, stem, () => replacedBy(CHILD.configNames, [cluster.id, stem]));
+  const fixedSettings = awsSettings(props, rosa);
+  const common = { cluster: cluster.id, ...changeableSettings(props, rosa), ...attachments(rosa, configs, context) };
+  const used = subnets.filter(({ key }, index) => key !== subnets[index - 1]?.key).slice(0, isExact ? 1 : undefined);
+  const parts = used.map((subnet, index): Part => {
+    const fixed = withoutUnset({ cluster: cluster.id, name: stem, subnetId: subnet.id, ...fixedSettings });
+    const trigger = replacedBy(CHILD.fixedSettings(subnet.key), fixed);
+    const config: HcpMachinePoolConfig = {
+      ...common,
+      name: isExact ? stem : `${stem}-${trigger ? settingsSuffix(fixed) : subnetSuffix(subnet.key)}`,
+      subnetId: subnet.id,
+      ...sizes(props, (total) => share(total, index, used.length)),
+      awsNodePool: { ...fixedSettings, nodeDrainGracePeriod: durationIn("m", rosa.nodeDrainGracePeriod) },
+      lifecycle: poolLifecycle(props.lifecycle, trigger),
+    };
+    return { id: isExact ? CHILD.exactPool : CHILD.pool(subnet.key), subnet, config };
+  });
+
+  // The stem names the configs too.
+  const claims = [...new Set([stem, ...parts.map(({ config }) => config.name)])].map((name) =>
+    claim(context, "name", name),
+  );
+  const importId = rosa.adopt && !isTakenOver(stem, cluster, context) ? `${cluster.id},${stem}` : undefined;
+  return { props, rosa, cluster, claims, isExact, subnets, unkeyed, parts, ...configs, triggers, importId };
+}
+
+/** What no update can change. */
+function awsSettings(props: ManagedNodePoolProps, rosa: RosaNodePoolOptions): HcpMachinePoolAwsNodePool {
+  return {
+    instanceType: onlyItem(props.instanceTypes) ?? DEFAULT_INSTANCE_TYPE,
+    diskSize: props.disk?.sizeGiB,
+    // The provider reads an empty map or list back as null, and then refuses the difference.
+    tags: nullIfEmpty(isKnown(props.tags) ? sortKeys(props.tags) : props.tags),
+    additionalSecurityGroupIds: nullIfEmpty(rosa.securityGroupIds),
+    ec2MetadataHttpTokens: rosa.httpTokens ?? (rosa.adopt ? undefined : "required"),
+    imageType: rosa.imageType,
+    capacityReservationId: rosa.capacityReservationId,
+    capacityReservationPreference: rosa.capacityReservationPreference,
+  };
+}
+
+function changeableSettings(
+  props: ManagedNodePoolProps,
+  rosa: RosaNodePoolOptions,
+): Pick<HcpMachinePoolConfig, "autoRepair"> & Partial<HcpMachinePoolConfig> {
+  return {
+    autoRepair: rosa.autoRepair ?? true,
+    labels: nullIfEmpty(props.labels),
+    taints: nonEmpty(props.taints)?.map(({ key, value = "", effect }) => ({ key, value, scheduleType: effect })),
+    version: props.version,
+    upgradeAcknowledgementsFor: rosa.upgradeAcknowledgementsFor,
+    ignoreDeletionError: rosa.ignoreDeletionError,
+  };
+}
+
+function sizes(
+  { autoscaling, nodeCount = DEFAULT_NODE_COUNT }: ManagedNodePoolProps,
+  shareOf: (total: number) => number,
+): Pick<HcpMachinePoolConfig, "autoscaling" | "replicas"> {
+  if (!autoscaling) return { replicas: shareOf(nodeCount), autoscaling: { enabled: false } };
+  return {
+    autoscaling: { enabled: true, minReplicas: shareOf(autoscaling.min), maxReplicas: shareOf(autoscaling.max) },
+  };
+}
+
+function resolveConfigs(
+  { kubelet, sysctls }: ManagedNodePoolProps,
+  cluster: RosaTarget,
+  stem: string,
+  trigger: () => string[] | undefined,
+): Configs {
+  // ROSA refuses to delete a config that is in use. With this, Terraform first takes it off the pool.
+  const shared = (name: string): { cluster: string; name: string; lifecycle?: TerraformResourceLifecycle } => ({
+    cluster: cluster.id,
+    name,
+    lifecycle: resolveLifecycle({ createBeforeDestroy: true, replaceTriggeredBy: trigger() }, []),
+  });
+  const podPidsLimit = kubelet?.podPidsLimit;
+  const settings = isToken(sysctls) ? undefined : compact(sysctls);
+  const profile = `${stem}-sysctls`;
+  return {
+    kubeletConfig: podPidsLimit === undefined ? undefined : { ...shared(`${stem}-kubelet`), podPidsLimit },
+    tuningConfig: settings && { ...shared(profile), spec: tuningSpec(profile, settings) },
+  };
+}
+
+function attachments(rosa: RosaNodePoolOptions, configs: Configs, context: PoolContext): Partial<HcpMachinePoolConfig> {
+  const nameOf = (id: string): string => context.childAttribute(id, "name");
+  const own = configs.tuningConfig ? [nameOf(CHILD.tuningConfig)] : [];
+  const { tuningConfigNames: others = [] } = rosa;
+  return {
+    kubeletConfigs: configs.kubeletConfig ? nameOf(CHILD.kubeletConfig) : rosa.kubeletConfigName,
+    // Always a list: the provider does not send null, and the last config would stay attached.
+    tuningConfigs: isToken(others) ? Token.asList(expression`concat(${own}, tolist(${others}))`) : [...own, ...others],
+  };
+}
+
+function poolLifecycle(
+  own: TerraformResourceLifecycle | undefined,
+  trigger: string[] | undefined,
+): TerraformResourceLifecycle | undefined {
+  if (!trigger) return resolveLifecycle(own, []);
+  const replaceTriggeredBy = [...trigger, ...(own?.replaceTriggeredBy ?? [])];
+  // A pool from before `replaceOnChange` keeps its name until it is first replaced.
+  return resolveLifecycle({ ...own, createBeforeDestroy: own?.createBeforeDestroy ?? true, replaceTriggeredBy }, [
+    "name",
+  ]);
+}
+
+/** An import needs the cluster's id at plan time. For a default pool, the provider's create adopts it without one. */
+function isTakenOver(name: string, cluster: RosaTarget, context: PoolContext): boolean {
+  return DEFAULT_POOL.test(name) && /(?<![\w.])(rhcs_cluster_rosa_hcp|module)\./.test(context.expressionOf(cluster.id));
+}
