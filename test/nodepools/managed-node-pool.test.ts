@@ -1,7 +1,7 @@
 import { EksNodeGroup } from "@cdktf/provider-aws/lib/eks-node-group";
 import { Aspects, DataResource, TerraformOutput, TerraformResource, Testing } from "cdktf";
 import { addPool, errorLines, Platform, stackWithProviders, synthApp, synthEks, synthStack } from "../support/synth";
-import { FULL_AKS, FULL_EKS } from "../support/full-props";
+import { FULL_POOLS } from "../support/full-props";
 
 test("throws every problem at once, each with its path, value, rule and fix", () => {
   const props = {
@@ -99,7 +99,7 @@ describe("resources", () => {
   });
 });
 
-describe.each<Platform>(["eks", "aks"])("on %s", (platform) => {
+describe.each<Platform>(["eks", "aks", "rosa", "cce"])("on %s", (platform) => {
   test("a pool in dependsOn stands for all of its resources", () => {
     const output = synthStack((stack) => {
       const pool = addPool(stack, platform, { autoscaling: { min: 0, max: 1 }, labels: { a: "b" } });
@@ -135,11 +135,11 @@ describe.each<Platform>(["eks", "aks"])("on %s", (platform) => {
       return Testing.synth(stack);
     };
     expect(errorLines(synth)).toEqual([
-      expect.stringMatching(/^prod\/b: name is "web" \[(EKS-002|AKS-003)\]; prod\/a has this name/),
+      expect.stringMatching(/^prod\/b: name is "web" \[(EKS-002|AKS-003|ROSA-004|CCE-034)\]; prod\/a has this name/),
     ]);
   });
 
-  test.each(Object.entries(platform === "eks" ? FULL_EKS : FULL_AKS))(
+  test.each(Object.entries(FULL_POOLS[platform]))(
     "the %s pool is quiet, repeatable, and leaves its props alone",
     (_, props) => {
       const before = JSON.stringify(props);

@@ -47,7 +47,7 @@ const portable = fc.record(
   },
   { requiredKeys: [] },
 );
-const own: Record<Platform, fc.Arbitrary<Props>> = {
+const own: Record<"eks" | "aks", fc.Arbitrary<Props>> = {
   eks: fc.record({
     instanceTypes: fc.constantFrom(
       ["m7i.large", "c5.xlarge"],
@@ -67,7 +67,7 @@ const own: Record<Platform, fc.Arbitrary<Props>> = {
   aks: fc.record({ aks: fc.record({ zones: fc.subarray(["1", "2", "3"]), fips: fc.boolean() }, { requiredKeys: [] }) }),
 };
 
-describe.each<Platform>(["eks", "aks"])("on %s", (platform) => {
+describe.each(["eks", "aks"] as const)("on %s", (platform) => {
   test("props that are known to be valid raise nothing", () => {
     fc.assert(
       fc.property(portable, size, own[platform], (...parts) => {
@@ -76,7 +76,9 @@ describe.each<Platform>(["eks", "aks"])("on %s", (platform) => {
       { seed: 2, numRuns: 150 },
     );
   });
+});
 
+describe.each<Platform>(["eks", "aks", "rosa", "cce"])("on %s", (platform) => {
   test("any props give a pool or messages of ours, never a crash", () => {
     for (const props of mutatedProps(platform, { seed: 3, count: 1000, wrongTypes: true })) {
       const stack = throwawayStack();

@@ -1,5 +1,6 @@
 import { AksOsDiskType, AksOsSku, AksPoolMode, Cluster, EksAmiFamily, KubeletSettings, TaintEffect } from "../../src";
-import { AZURE_GROUP, AZURE_NETWORK, EKS_DETAILS, EKS_OPTIONS, Props } from "./synth";
+import { FULL_CCE } from "./cce-full-props";
+import { AZURE_GROUP, AZURE_NETWORK, EKS_DETAILS, EKS_OPTIONS, Platform, Props } from "./synth";
 
 // Valid pools that between them use every prop.
 
@@ -252,4 +253,50 @@ export const FULL_AKS: Record<string, Props> = {
     aks: { evictionPolicy: "Deallocate", spotMaxPrice: 0.25 },
   },
   windows: { name: "win", kubelet: { maxPods: 40 }, aks: { osSku: AksOsSku.WINDOWS_2022, outboundNat: false } },
+};
+
+export const FULL_ROSA: Record<string, Props> = {
+  tuned: {
+    name: "tuned",
+    version: "4.19.3",
+    autoscaling: { min: 3, max: 10 },
+    labels: { team: "web" },
+    taints,
+    tags: { owner: "platform" },
+    disk: { sizeGiB: 200 },
+    kubelet: { podPidsLimit: 8192 },
+    sysctls: { "net.core.somaxconn": "8192" },
+    rosa: {
+      subnetIds: ["subnet-0a1b2c3d", "subnet-0e4f5a6b"],
+      subnets: { c: "subnet-0c7d8e9f" },
+      securityGroupIds: ["sg-0a1a1a1a"],
+      httpTokens: "optional",
+      autoRepair: false,
+      nodeDrainGracePeriod: "2h",
+      upgradeAcknowledgementsFor: "4.19",
+      replaceOnChange: true,
+    },
+  },
+  reserved: {
+    name: "windows-guests",
+    instanceTypes: ["m5.metal"],
+    nodeCount: 3,
+    waive: ["ROSA-027"],
+    rosa: {
+      exactName: true,
+      imageType: "Windows",
+      capacityReservationId: "cr-0a1a1a1a",
+      capacityReservationPreference: "capacity-reservations-only",
+      kubeletConfigName: "shared",
+      tuningConfigNames: ["latency"],
+      ignoreDeletionError: true,
+    },
+  },
+};
+
+export const FULL_POOLS: Record<Platform, Record<string, Props>> = {
+  eks: FULL_EKS,
+  aks: FULL_AKS,
+  rosa: FULL_ROSA,
+  cce: FULL_CCE,
 };

@@ -2,7 +2,7 @@ import { Token } from "cdktf";
 import fc from "fast-check";
 import { ValueType } from "../../src/core/shape-types";
 import { SHAPES } from "../../src/generated/shapes";
-import { FULL_AKS, FULL_EKS } from "./full-props";
+import { FULL_POOLS } from "./full-props";
 import { Platform, Props } from "./synth";
 
 const NUMBERS = [
@@ -74,7 +74,7 @@ const WRONG_TYPES = [
   Token.asList("${var.list}"),
   "${var.raw}",
 ];
-const NOT_MUTATED = ["cluster", "dependsOn", "lifecycle", "waive"];
+const NOT_MUTATED = ["cluster", "dependsOn", "lifecycle", "waive", "provider"];
 
 type Path = (string | number)[];
 
@@ -119,23 +119,30 @@ export function mutatedProps(
   platform: Platform,
   options: { seed: number; count: number; wrongTypes?: boolean },
 ): Props[] {
-  const pools = Object.values(platform === "eks" ? FULL_EKS : FULL_AKS);
-  const other = platform === "eks" ? "aks" : "eks";
-  const edits = places({ struct: "ManagedNodePoolProps" }, [])
-    .filter(({ path }) => path[0] !== other)
+  const others = Object.keys(FULL_POOLS).filter((name) => name !== platform);
+  const pools = Object.values(FULL_POOLS[platform]).map((props) => ({ ...props, name: undefined }));
+  return mutations("ManagedNodePoolProps", [{}, ...pools], { ...options, leave: others });
+}
+
+/** One of `bases`, with one or two values changed. The first is the plainest, and is drawn half of the time. */
+export function mutations<T extends object>(
+  struct: string,
+  bases: T[],
+  options: { seed: number; count: number; wrongTypes?: boolean; leave?: string[] },
+): T[] {
+  const edits = places({ struct }, [])
+    .filter(({ path }) => !options.leave?.includes(path[0] as string))
     .map(({ path, type }) => {
-      const valid = pools.map((pool) => valueAt(pool, path)).filter((value) => value !== undefined);
+      const valid = bases.map((props) => valueAt(props, path)).filter((value) => value !== undefined);
       const typed = fc.constantFrom(...candidates(type, valid));
       return fc.record({
         path: fc.constant(path),
         value: options.wrongTypes ? fc.oneof(typed, fc.constantFrom(...WRONG_TYPES)) : typed,
       });
     });
-  const base = fc.oneof(fc.constant({}), fc.constantFrom(...pools));
+  const base = fc.oneof(fc.constant(bases[0]), fc.constantFrom(...bases.slice(1)));
   const mutated = fc
     .tuple(base, fc.array(fc.oneof(...edits), { minLength: 1, maxLength: 2 }))
-    .map(([props, chosen]) =>
-      chosen.reduce((done, { path, value }) => withValue(done, path, value), { ...props, name: undefined }),
-    );
+    .map(([props, chosen]) => chosen.reduce((done, { path, value }) => withValue(done, path, value), props));
   return fc.sample(fc.noBias(mutated), { seed: options.seed, numRuns: options.count });
 }

@@ -1,8 +1,10 @@
+import { TerraformStack } from "cdktf";
+import { cceRuleCatalog } from "../../src/cce/catalog";
 import { poolRuleCatalog } from "../../src/nodepools/catalog";
-import { addPool, errorLines, Platform, PropsIn, synthStack } from "./synth";
+import { addPool, errorLines, Platform, Props, synthStack } from "./synth";
 
 /** A rule's id, the start of the message that it must give, and props that break it. */
-export type RuleCase = [id: string, message: string, props: PropsIn];
+export type RuleCase<P = Props> = [id: string, message: string, props: P | ((stack: TerraformStack) => P)];
 
 interface RuleCases {
   errors: RuleCase[];
@@ -14,8 +16,24 @@ interface RuleCases {
 }
 
 export function testRules(platform: Platform, { errors, warnings, elsewhere, lastId }: RuleCases) {
-  const synth = (props: PropsIn, waive?: string[]) =>
-    synthStack((stack) => addPool(stack, platform, { ...(typeof props === "function" ? props(stack) : props), waive }));
+  testCases((stack, props) => addPool(stack, platform, props), errors, warnings);
+  testCoverage(platform.toUpperCase(), lastId, [
+    ...[...errors, ...warnings].map(([id]) => id),
+    ...Object.keys(elsewhere),
+  ]);
+}
+
+/** Each case gives its message under its id alone, and none once it is waived. `add` makes a construct called `web`. */
+export function testCases<P>(
+  add: (stack: TerraformStack, props: any) => unknown,
+  errors: RuleCase<P>[],
+  warnings: RuleCase<P>[] = [],
+) {
+  const synth = (given: any, waive: string[] = []) =>
+    synthStack((stack) => {
+      const props = typeof given === "function" ? given(stack) : given;
+      add(stack, { ...props, waive: [...(props.waive ?? []), ...waive] });
+    });
   const expectLine = (lines: string[], id: string, message: string) => {
     expect(lines.map((line) => /\[([A-Z]+-\d{3})\]; ./.exec(line)?.[1] ?? line)).toEqual(lines.map(() => id));
     expect(lines).toContainEqual(expect.stringContaining(`prod/web: ${message}`));
@@ -30,16 +48,18 @@ export function testRules(platform: Platform, { errors, warnings, elsewhere, las
     expect(() => synth(props, [id])).not.toThrow();
   });
 
-  test.each(warnings)("%s warns: %s", (id, message, props) => {
-    expectLine(synth(props).warnings, id, message);
-    expect(synth(props, [id]).warnings).toEqual([]);
-  });
+  for (const warning of warnings)
+    test.each([warning])("%s warns: %s", (id, message, props) => {
+      expectLine(synth(props).warnings, id, message);
+      expect(synth(props, [id]).warnings).toEqual([]);
+    });
+}
 
+export function testCoverage(prefix: string, lastId: number, ids: string[]) {
   test("every rule has a case or a reason", () => {
-    const prefix = platform.toUpperCase();
-    const covered = new Set([...errors, ...warnings].map(([id]) => id).concat(Object.keys(elsewhere)));
+    const covered = new Set(ids);
     const numbered = Array.from({ length: lastId }, (_, index) => `${prefix}-${String(index + 1).padStart(3, "0")}`);
-    const listed = poolRuleCatalog().map(({ id }) => id);
+    const listed = [...poolRuleCatalog(), ...cceRuleCatalog()].map(({ id }) => id);
     const due = [...numbered, ...listed.filter((id) => id.startsWith(prefix))];
     expect(due.filter((id) => !covered.has(id))).toEqual([]);
   });

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { AwsProvider } from "@cdktf/provider-aws/lib/provider";
 import { AzurermProvider } from "@cdktf/provider-azurerm/lib/provider";
 import { App, TerraformStack, TerraformVariable } from "cdktf";
-import { Cluster, ManagedNodePool, ManagedNodePoolProps } from "../../src";
+import { Cluster, HuaweicloudProvider, ManagedNodePool, ManagedNodePoolProps, RhcsProvider } from "../../src";
 
 export const AZURE_GROUP = "/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/platform/providers";
 export const AKS_ID = `${AZURE_GROUP}/Microsoft.ContainerService/managedClusters/prod`;
@@ -18,9 +18,14 @@ export const EKS_DETAILS = {
   securityGroupId: "sg-0c1c1c1c",
 };
 
+export const ROSA_OPTIONS = { id: "2abc3def4ghi5jkl", subnetIds: ["subnet-0a1b2c3d"], version: "4.19.3" };
+export const CCE_OPTIONS = { id: "0f9e8d7c-0000-4000-8000-000000000001", keyPair: "ops" };
+
 export const BASE = {
   eks: { cluster: Cluster.eks(EKS_OPTIONS), instanceTypes: ["m7i.large"] },
   aks: { cluster: Cluster.aks({ id: AKS_ID }), instanceTypes: ["Standard_D4s_v5"] },
+  rosa: { cluster: Cluster.rosa(ROSA_OPTIONS), instanceTypes: ["m7i.xlarge"] },
+  cce: { cluster: Cluster.cce(CCE_OPTIONS), instanceTypes: ["c7.xlarge.2"] },
 };
 export type Platform = keyof typeof BASE;
 export type Props = Partial<ManagedNodePoolProps>;
@@ -64,6 +69,14 @@ export class Output {
   get pool() {
     return this.one("azurerm_kubernetes_cluster_node_pool");
   }
+
+  get machinePool() {
+    return this.one("rhcs_hcp_machine_pool");
+  }
+
+  get ccePool() {
+    return this.one("huaweicloud_cce_node_pool");
+  }
 }
 
 export function synthApp(build: (app: App) => void): Record<string, Output> {
@@ -101,12 +114,24 @@ export function synthStack(build: (stack: TerraformStack) => void): Output {
   return synthApp((app) => build(stackWithProviders(app))).prod;
 }
 
+/** Adds one of the library's own providers, unless the stack has one of that kind. */
+export function needProvider(stack: TerraformStack, platform: Platform): TerraformStack {
+  const Provider = { rosa: RhcsProvider, cce: HuaweicloudProvider }[platform as string];
+  if (Provider && !stack.node.children.some((child) => child instanceof Provider))
+    new Provider(stack, `${platform}-provider`);
+  return stack;
+}
+
 export function addPool(stack: TerraformStack, platform: Platform, props: PropsIn = {}, id = "web"): ManagedNodePool {
+  needProvider(stack, platform);
   return new ManagedNodePool(stack, id, { ...BASE[platform], ...(typeof props === "function" ? props(stack) : props) });
 }
 
 export const synthEks = (props?: PropsIn) => synthStack((stack) => addPool(stack, "eks", props));
 export const synthAks = (props?: PropsIn) => synthStack((stack) => addPool(stack, "aks", props));
+
+export const synthRosa = (props?: PropsIn) => synthStack((stack) => addPool(stack, "rosa", props));
+export const synthCce = (props?: PropsIn) => synthStack((stack) => addPool(stack, "cce", props));
 
 export function variable(stack: TerraformStack, name: string): TerraformVariable {
   return (stack.node.tryFindChild(name) as TerraformVariable) ?? new TerraformVariable(stack, name, {});
