@@ -20,6 +20,8 @@ export interface Constraint {
   hashed_in_state?: boolean;
   /** The Plugin Framework plans every computed value of an update as unknown, except these. */
   keeps_state?: boolean;
+  /** The SDK adds an optional `id` to every schema, and refuses a value for it unless the type declares it too. */
+  declared_id?: boolean;
 }
 
 /** By path, with `*` for the elements of a list: `taints.*.key`. */

@@ -149,6 +149,7 @@ function withProviderSettings(own: Behaviour, mergesDefaultTags: boolean): Behav
 /** Huawei CCE, as the source of terraform-provider-huaweicloud 1.97.1 shows it. */
 export function huaweicloud(): Model {
   const constraints = readReference("huaweicloud.constraints.json");
+  constraints.data_sources.huaweicloud_cce_cluster.arguments.id = { declared_id: true };
   const behaviours = {
     huaweicloud_cce_cluster: cluster,
     huaweicloud_cce_node_pool: nodePool,

@@ -55,3 +55,9 @@ export function changedWith(
     return inner.length > 0 ? [[field.name]] : own;
   });
 }
+
+/** The SDK refuses this in a plan, though not in a validation. */
+export function hasNullInList(value: unknown): boolean {
+  if (Array.isArray(value) && value.includes(null)) return true;
+  return isCollection(value) && Object.values(value).some(hasNullInList);
+}

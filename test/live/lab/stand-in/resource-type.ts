@@ -1,7 +1,7 @@
 import { Field, fieldsOf, mapElements, mapFields, shaped } from "./fields";
 import { Behaviour, Context, Model } from "./model";
 import { planAsFramework } from "./plan-framework";
-import { changedWith, planAsSdk, scriptBytes } from "./plan-sdk";
+import { changedWith, hasNullInList, planAsSdk, scriptBytes } from "./plan-sdk";
 import { Finding, validate } from "./validate";
 import { hasValue, isSet, Path, pick, refuse, same, UNKNOWN, Values } from "./values";
 
@@ -24,13 +24,12 @@ export class ResourceType {
   }
 
   validate(config: Values): Finding[] {
-    const findings = validate(this.model.dialect, this.fields, config);
-    // The SDK adds `id` to the schema as optional, and then does not know it.
-    return this.isSdk && isSet(config.id) ? [...findings, { summary: "id cannot be set", path: ["id"] }] : findings;
+    return validate(this.model.dialect, this.fields, config);
   }
 
   plan(prior: Values | null, proposed: Values, config: Values, context: Context): { planned: Values; replace: Path[] } {
     const { fields } = this;
+    if (this.isSdk && hasNullInList(proposed)) refuse("a list has a null in it");
     const planned = this.isSdk ? planAsSdk(fields, prior, proposed) : planAsFramework(fields, prior, proposed, config);
     this.behaviour.plan?.(planned, { prior, config }, context);
     if (this.isSdk && prior && same({ ...planned, timeouts: null }, { ...prior, timeouts: null })) {

@@ -1,6 +1,6 @@
 import { isIP } from "node:net";
 import { Field, mapElements } from "./fields";
-import { hasValue, isCollection, isSet, isWhollyKnown, isZero, Path, UNKNOWN, valueAt, Values } from "./values";
+import { hasValue, isCollection, isSet, isWhollyKnown, Path, UNKNOWN, valueAt, Values } from "./values";
 
 /** The library that the real provider is written with: the Plugin SDK v2 or the Plugin Framework. */
 export type Dialect = "sdk" | "framework";
@@ -17,14 +17,10 @@ const FORMATS = { json: isJson, ip: (text: string) => isIP(text) !== 0, not_blan
 /** The checks that Terraform leaves to a provider. */
 export function validate(dialect: Dialect, fields: Field[], config: Values): Finding[] {
   const findings: Finding[] = [];
-  const blockNames = new Set<string>();
-  const collect = (field: Field) => (field.isBlock && blockNames.add(field.name), field.children?.forEach(collect));
-  fields.forEach(collect);
 
-  /** Null for an argument that is left out, which for a block is an empty list. */
   const lookUp = (path: string) => {
     const value = valueAt(config, path);
-    return Array.isArray(value) && !value.length && blockNames.has(path.split(".").pop()!) ? null : value;
+    return isAbsent(fieldAt(fields, path), value) ? null : value;
   };
 
   const visit = (field: Field, value: any, path: Path): void => {
@@ -36,8 +32,10 @@ export function validate(dialect: Dialect, fields: Field[], config: Values): Fin
       const given = choices.map(lookUp);
       if (!given.some(isSet) || given.filter(hasValue).length > 1) report(`needs exactly one of ${choices.join(", ")}`);
     }
-    if (!isSet(value) || (field.isBlock && Array.isArray(value) && isZero(value))) return;
-    if (field.computed && !field.optional) return void report("is computed, and cannot be set");
+    if (field.required && !isSet(value)) report("is required, and cannot be null");
+    if (isAbsent(field, value)) return;
+    const isAddedId = dialect === "sdk" && path.join() === "id" && !field.declared_id;
+    if (isAddedId || (field.computed && !field.optional)) return void report("is computed, and cannot be set");
     if (dialect === "sdk" || value !== UNKNOWN) {
       for (const other of field.required_with ?? []) if (!isSet(lookUp(other))) report(`needs ${other}`);
     }
@@ -53,13 +51,19 @@ export function validate(dialect: Dialect, fields: Field[], config: Values): Fin
     });
   };
 
-  for (const field of fields) {
-    visit(field, config[field.name], [field.name]);
-    if (dialect === "sdk" && hasNullInList(config[field.name])) {
-      findings.push({ summary: `${field.name} has a null in a list`, path: [field.name] });
-    }
-  }
+  for (const field of fields) visit(field, config[field.name], [field.name]);
   return findings;
+}
+
+/** A block that is left out is an empty list, where an attribute is null. */
+function isAbsent(field: Field | undefined, value: unknown): boolean {
+  return !isSet(value) || (field?.isBlock === true && Array.isArray(value) && value.length === 0);
+}
+
+function fieldAt(fields: Field[], path: string): Field | undefined {
+  const [first, ...rest] = path.split(".").filter((step) => !/^\d+$/.test(step));
+  const field = fields.find(({ name }) => name === first);
+  return rest.length === 0 ? field : fieldAt(field?.children ?? [], rest.join("."));
 }
 
 function* valueProblems(field: Field, value: any): Generator<string> {
@@ -76,11 +80,6 @@ function* valueProblems(field: Field, value: any): Generator<string> {
     if (between && (item < between[0] || item > between[1])) yield `must be ${between.join(" to ")}, not ${item}`;
     if (format && !FORMATS[format](item)) yield `does not have the format ${format}`;
   }
-}
-
-function hasNullInList(value: unknown): boolean {
-  if (Array.isArray(value) && value.includes(null)) return true;
-  return isCollection(value) && Object.values(value).some(hasNullInList);
 }
 
 /** The SDK's check lets an empty text through. */
