@@ -2,6 +2,7 @@ import { SOURCE } from "../cluster/cce/rules/shared";
 import { checkAnnotations, checkLabels } from "../cluster/objects/metadata";
 import { matches } from "../core/checks";
 import { stringExpression } from "../core/expression";
+import { ownArgument } from "../core/lifecycle";
 import { Finding, RuleInfo } from "../core/rule";
 
 // What a namespace and a claim share. The provider replaces either for any edit, and that deletes the contents.
@@ -30,6 +31,5 @@ export function checkMetadata({ labels, annotations }: Metadata): Finding[] {
 
 /** Whether the resource, as `self`, has each of these entries. */
 export function hasEntries(argument: keyof Metadata, wanted: Record<string, string>): string {
-  const held = argument === "labels" ? stringExpression`self.labels` : stringExpression`self.annotations`;
-  return stringExpression`alltrue([for key, value in ${wanted} : try(${held}[key], null) == tostring(value)])`;
+  return stringExpression`alltrue([for key, value in ${wanted} : try(${ownArgument(argument)}[key], null) == tostring(value)])`;
 }

@@ -1,4 +1,4 @@
-import { ITerraformDependable, TerraformResourceLifecycle, Token } from "cdktf";
+import { IResolvable, ITerraformDependable, TerraformResourceLifecycle, Token } from "cdktf";
 import { ManagedK8sConstruct } from "./construct";
 import { wrongType } from "./core-rules";
 import { compact, nonEmpty } from "./data";
@@ -26,6 +26,11 @@ export interface Guard {
   /** Whether the resource, as `self`, has what the props ask for. */
   readonly condition: string;
   readonly errorMessage: string;
+}
+
+/** An argument of the resource that a guard is on, for use in an `expression`. */
+export function ownArgument(path: string): IResolvable {
+  return lazy(() => `\${self.${path}}`);
 }
 
 /** `resolveLifecycle`, with guarded arguments. One that the user ignores too gets no check. */

@@ -1,9 +1,14 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pinned, ROOT, run, scratch } from "./lab/programs";
+import { StandIns, startStandIns } from "./lab/stand-in";
 import { FORMATS, Terraform } from "./lab/terraform";
 
 const EXAMPLES = readdirSync(join(ROOT, "examples"));
+
+let clouds: StandIns;
+beforeAll(async () => (clouds = await startStandIns()));
+afterAll(() => clouds.stop());
 
 function stacksIn(outdir: string): any[] {
   return Object.values(JSON.parse(readFileSync(join(outdir, "manifest.json"), "utf8")).stacks);
@@ -18,7 +23,7 @@ describe.each(FORMATS)("as %s", (format) => {
     for (const { workingDirectory, annotations } of stacksIn(outdir)) {
       const folder = join(outdir, workingDirectory);
       expect(existsSync(join(folder, format === "hcl" ? "cdk.tf" : "cdk.tf.json"))).toBe(true);
-      expect([...annotations, ...(await new Terraform(folder).validate())]).toEqual([]);
+      expect([...annotations, ...(await new Terraform(folder, clouds.env).validate())]).toEqual([]);
     }
   });
 

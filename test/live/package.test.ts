@@ -101,6 +101,17 @@ describe("from a tarball, with only the AWS bindings", () => {
     expect(stderr).toContain("run: npm install @cdktf/provider-helm");
   });
 
+  test("ROSA and CCE pools need no bindings", async () => {
+    const { stdout } = await node(
+      app,
+      `const { Cluster, ManagedNodePool } = require("cdktf-managed-k8s");
+      const clusters = [Cluster.rosa({ id: "a", subnetIds: ["b"] }), Cluster.cce({ id: "a", keyPair: "b" })];
+      console.log(require("cdktf").Testing.synthScope((stack) =>
+        clusters.map((cluster, index) => new ManagedNodePool(stack, "p" + index, { cluster, instanceTypes: ["c"] }))));`,
+    );
+    expect(Object.keys(JSON.parse(stdout).resource)).toEqual(["huaweicloud_cce_node_pool", "rhcs_hcp_machine_pool"]);
+  });
+
   test("an AKS pool says what to install", async () => {
     expect((await node(app, AKS_POOL)).stderr).toContain("run: npm install @cdktf/provider-azurerm");
   });

@@ -1,6 +1,7 @@
 import { addFlux, fullKustomizations, SECRETS, sourcesFor, synthFlux } from "../support/flux";
 import { FULL_AKS, FULL_EKS } from "../support/full-props";
 import { addPool, Platform, synthStack } from "../support/synth";
+import { expectReached } from "./lab/arguments";
 import { withProviders } from "./lab/offline-providers";
 import { Terraform } from "./lab/terraform";
 
@@ -44,23 +45,6 @@ const LEFT_OUT: Record<string, Record<string, string>> = {
   azurerm_arc_kubernetes_flux_configuration: { id: COMPUTED },
 };
 
-/** Each argument that a configuration can set, as the path to it. */
-function argumentsOf(block: any, path: string[] = []): string[][] {
-  const settable = Object.entries<any>(block.attributes ?? {}).filter(
-    ([, { optional, required }]) => optional || required,
-  );
-  const nested = Object.entries<any>(block.block_types ?? {}).flatMap(([name, type]) =>
-    argumentsOf(type.block, [...path, name]),
-  );
-  return [...settable.map(([name]) => [...path, name]), ...nested];
-}
-
-function isSet(written: any, [name, ...rest]: string[]): boolean {
-  return [written]
-    .flat()
-    .some((block) => block?.[name] !== undefined && (rest.length === 0 || isSet(block[name], rest)));
-}
-
 function writtenFor(type: string): object[] {
   if (type.includes("flux")) {
     const target = type.includes("arc") ? "arc" : "aks";
@@ -87,12 +71,5 @@ beforeAll(async () => {
 });
 
 test.each(Object.keys(LEFT_OUT))("each argument of %s is reached by a prop, or listed with a reason", (type) => {
-  const written = writtenFor(type);
-  const unreached = argumentsOf(schemas[type].block)
-    .filter((path) => !isSet(written, path))
-    .map((path) => path.join("."));
-  const listed = Object.keys(LEFT_OUT[type]);
-  const entryFor = (path: string) => listed.find((entry) => path === entry || path.startsWith(`${entry}.`)) ?? path;
-  // Equal both ways, so an entry that a prop has come to reach fails too.
-  expect(new Set(unreached.map(entryFor))).toEqual(new Set(listed));
+  expectReached(schemas[type].block, writtenFor(type), Object.keys(LEFT_OUT[type]));
 });

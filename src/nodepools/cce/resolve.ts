@@ -9,7 +9,7 @@ import type { CceNodePoolConfig } from "../../generated/huaweicloud";
 import { claim, DEFAULT_NODE_COUNT, PoolContext } from "../platform";
 import { ManagedNodePoolProps } from "../props";
 import { placement } from "./scale-groups";
-import { scriptGuards } from "./scripts";
+import { scriptGuards, unsetScripts } from "./scripts";
 import { CceSpec } from "./spec";
 
 // Node names add a suffix to the pool's.
@@ -25,10 +25,15 @@ export function resolve(props: ManagedNodePoolProps, cluster: CceTarget, context
   const { autoscaling } = props;
   const subnetIds = nonEmpty(cce.subnetIds);
   const hasOneSubnet = isKnown(subnetIds) && subnetIds.length === 1;
+  const shared = machineArguments(machine);
+  const ignored = [
+    ...(cce.partition === undefined ? [] : SET_IN_PARTITION),
+    ...(shared.extendParams ? unsetScripts(cce) : []),
+  ];
 
   const pool: CceNodePoolConfig = {
     name,
-    ...machineArguments(machine),
+    ...shared,
     ...placement(props, cce),
     type: cce.bareMetal ? "ElasticBMS" : undefined,
     initialNodeCount: autoscaling ? (autoscaling.initial ?? autoscaling.min) : (props.nodeCount ?? DEFAULT_NODE_COUNT),
@@ -46,11 +51,7 @@ export function resolve(props: ManagedNodePoolProps, cluster: CceTarget, context
     taintPolicyOnExistingNodes: policy(cce.refreshTaints ?? true),
     tagPolicyOnExistingNodes: policy(cce.refreshTags ?? false),
     timeouts: compact({ ...props.timeouts, read: undefined }),
-    lifecycle: guardedLifecycle(
-      props.lifecycle,
-      cce.partition === undefined ? [] : SET_IN_PARTITION,
-      scriptGuards(cce),
-    ),
+    lifecycle: guardedLifecycle(props.lifecycle, ignored, scriptGuards(cce)),
   };
   return { props, cce, machine, pool, claims: [claim(context, "name", name)] };
 }

@@ -124,10 +124,12 @@ test("a script is ignored and guarded, unless it is being sent or the user ignor
   const lifecycleOf = (props: Props) =>
     synthCce({ ...props, cce: { preInstallScript: "date", ...props.cce } }).ccePool.lifecycle;
   expect(lifecycleOf({})).toMatchObject({
-    ignore_changes: ["extend_params[0].preinstall"],
+    ignore_changes: ["extend_params[0].postinstall", "extend_params[0].preinstall"],
     postcondition: [expect.anything()],
   });
-  expect(lifecycleOf({ cce: { updateInstallScripts: true } })).toBeUndefined();
+  expect(lifecycleOf({ cce: { updateInstallScripts: true } })).toEqual({
+    ignore_changes: ["extend_params[0].postinstall"],
+  });
   expect(lifecycleOf({ lifecycle: { ignoreChanges: ["extend_params"] } }).postcondition).toBeUndefined();
 });
 
