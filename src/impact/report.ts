@@ -1,0 +1,193 @@
+/** What a change does to running nodes and workloads, from the mildest to the worst. */
+export enum ImpactEffect {
+  /** Nothing that runs is touched. */
+  NONE = "none",
+  /** It is applied with no node or pod restarted. */
+  IN_PLACE = "in-place",
+  /** Running nodes stay as they are, and only later ones get it. */
+  NEW_NODES_ONLY = "new-nodes-only",
+  /** A service on each node reloads. */
+  RELOAD = "reload",
+  /** A service on each node restarts. */
+  RESTART = "restart",
+  /** Pods are evicted from each node. */
+  DRAIN = "drain",
+  /** Each node drains and reboots. */
+  REBOOT = "reboot",
+  /** Nodes are removed. */
+  SCALE_DOWN = "scale-down",
+  /** Each node is replaced, and the pool stays. */
+  ROLL = "roll",
+  /** The pool or object is deleted and made again. */
+  REPLACE = "replace",
+  /** The pool or object is deleted. */
+  DESTROY = "destroy",
+  /** Flux deletes workloads. */
+  PRUNE = "prune",
+  /** The provider or the operator refuses it. */
+  REJECTED = "rejected",
+  /** The input does not show it. It counts as the worst, so that it never passes for safe. */
+  UNKNOWN = "unknown",
+}
+
+/** One attribute that changes, and what that does. */
+export interface ImpactCause {
+  /** The attribute, such as `scaling_config.desired_size`, or the file or unit of a machine config. */
+  readonly attribute: string;
+
+  /** What it would do by itself. */
+  readonly effect: ImpactEffect;
+
+  /** Why, in a few words. */
+  readonly reason: string;
+
+  /**
+   * The old value, shortened for reading. Secrets are hidden.
+   *
+   * @default - it was not set, or is not shown
+   */
+  readonly before?: string;
+
+  /**
+   * The new value, in the same way.
+   *
+   * @default - it is not set, or is not shown
+   */
+  readonly after?: string;
+
+  /**
+   * A unified diff of a file's or unit's decoded text.
+   *
+   * @default - it is no text, is secret, or is the same
+   */
+  readonly diff?: string;
+
+  /**
+   * The URL of what says so.
+   *
+   * @default - it follows from the input itself
+   */
+  readonly source?: string;
+}
+
+/** How many nodes a change touches. What the input does not show is left out. */
+export interface ImpactNodes {
+  /**
+   * How many.
+   *
+   * @default - not known
+   */
+  readonly count?: number;
+
+  /**
+   * The fewest that it can be, when an autoscaler decides.
+   *
+   * @default - not known, or `count` is
+   */
+  readonly min?: number;
+
+  /**
+   * The most that it can be, when an autoscaler decides.
+   *
+   * @default - not known, or `count` is
+   */
+  readonly max?: number;
+
+  /**
+   * How many at a time.
+   *
+   * @default - not known
+   */
+  readonly atATime?: number;
+
+  /**
+   * How many at a time, in percent of the pool.
+   *
+   * @default - the limit is a count, or is not known
+   */
+  readonly atATimePercent?: number;
+}
+
+/** How a pool is replaced. */
+export interface ImpactReplacement {
+  /** Whether the new pool is made before the old one goes. If not, capacity drops to zero. */
+  readonly newFirst: boolean;
+
+  /**
+   * How many nodes the new pool starts with.
+   *
+   * @default - not known
+   */
+  readonly startsWith?: number;
+}
+
+/** What happens to one pool, machine config or Flux configuration. */
+export interface ImpactChange {
+  /** Its address in Terraform, or `Kind/name` for a manifest in a folder. */
+  readonly address: string;
+
+  /** What it is, such as `"EKS node group"` or `"MachineConfig"`. */
+  readonly kind: string;
+
+  /** The worst that is sure, or `unknown` if something worse may happen. */
+  readonly effect: ImpactEffect;
+
+  /** What changes, worst first. */
+  readonly causes: ImpactCause[];
+
+  /**
+   * Its name in the cloud or the cluster.
+   *
+   * @default - not known
+   */
+  readonly name?: string;
+
+  /**
+   * The stack that it is in.
+   *
+   * @default - the input has only one
+   */
+  readonly stack?: string;
+
+  /**
+   * The nodes that it touches.
+   *
+   * @default - none, or the input does not show them
+   */
+  readonly nodes?: ImpactNodes;
+
+  /**
+   * How a pool is replaced.
+   *
+   * @default - it is not
+   */
+  readonly replacement?: ImpactReplacement;
+
+  /**
+   * The machine config pools that it reaches.
+   *
+   * @default - it is not a machine config
+   */
+  readonly pools?: string[];
+
+  /**
+   * Those of `pools` that are paused, and so hold the change back until they are unpaused.
+   *
+   * @default - none
+   */
+  readonly pausedPools?: string[];
+
+  /**
+   * What else you should know before you apply.
+   *
+   * @default - nothing
+   */
+  readonly notes?: string[];
+
+  /**
+   * A safer way to the same end.
+   *
+   * @default - we know of none
+   */
+  readonly saferWay?: string;
+}
