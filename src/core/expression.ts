@@ -1,5 +1,6 @@
-import { IResolvable, IResolveContext, Token } from "cdktf";
+import type { IResolvable, IResolveContext } from "cdktf";
 import { holdsToken, mapStrings } from "./data";
+import { framework } from "./framework";
 import { templateToExpression, toKeyTemplate, toTemplate } from "./template";
 import { isToken, lazy } from "./tokens";
 
@@ -23,7 +24,7 @@ export function expression(code: TemplateStringsArray, ...values: unknown[]): IR
 
 /** `expression`, for one that gives a string. */
 export function stringExpression(code: TemplateStringsArray, ...values: unknown[]): string {
-  return Token.asString(expression(code, ...values));
+  return framework().Token.asString(expression(code, ...values));
 }
 
 /** Two maps as one, where the second wins. Terraform merges them if either is a token. */
@@ -32,13 +33,13 @@ export function mergeMaps(
   second: Record<string, string> | undefined,
 ): Record<string, string> | undefined {
   if (!first || !second) return first ?? second;
-  if (isToken(first) || isToken(second)) return Token.asStringMap(expression`merge(${first}, ${second})`);
+  if (isToken(first) || isToken(second)) return framework().Token.asStringMap(expression`merge(${first}, ${second})`);
   return { ...first, ...second };
 }
 
 /** A list with one more item, unless it has that item. */
 export function appendOnce(list: string[], item: string): string[] {
-  if (isToken(list)) return Token.asList(expression`setunion(${list}, [${item}])`);
+  if (isToken(list)) return framework().Token.asList(expression`setunion(${list}, [${item}])`);
   return list.includes(item) ? list : [...list, item];
 }
 
@@ -51,7 +52,7 @@ export function onlyItem(list: string[] | undefined): string | undefined {
 export function nullIfEmpty<T extends string[] | Record<string, string>>(collection: T | undefined): T | undefined {
   if (!isToken(collection)) return Object.keys(collection ?? {}).length > 0 ? collection : undefined;
   const orNull = expression`length(${collection}) > 0 ? ${collection} : null`;
-  return (Array.isArray(collection) ? Token.asList(orNull) : Token.asStringMap(orNull)) as T;
+  return (Array.isArray(collection) ? framework().Token.asList(orNull) : framework().Token.asStringMap(orNull)) as T;
 }
 
 /** Data as JSON: at synth, or by Terraform when it holds tokens. */

@@ -1,12 +1,11 @@
 import { Annotations } from "cdktf";
 import { IConstruct } from "constructs";
 import { unknownWaiver } from "./core-rules";
+import { describe } from "./describe";
 import { Finding, isWithin, Problem, Rule, RuleInfo, runRules, severityOf } from "./rule";
-import { isToken, splitTokens } from "./tokens";
 
 /** The context key whose rule ids are waived in a whole app or stack: a list, or one string with commas. */
 const WAIVE_CONTEXT_KEY = "cdktf-managed-k8s:waive";
-const LONGEST_VALUE_SHOWN = 200;
 
 /** Collects what is wrong with one construct, so that the user sees it all at once. */
 export class Problems {
@@ -65,12 +64,6 @@ export class Problems {
   }
 }
 
-/** A problem in words: `path is value [ID]; fix`. */
-export function describe({ rule, finding }: Problem): string {
-  const value = "value" in finding ? ` is ${show(finding.value)}` : "";
-  return hideTokens(`${finding.path}${value} [${rule.id}]; ${finding.fix ?? rule.fix}`);
-}
-
 /** Runs each step, and then throws the errors of all of them as one. */
 export function throwTogether(steps: Iterable<() => void>): void {
   const errors: Error[] = [];
@@ -83,17 +76,4 @@ export function throwTogether(steps: Iterable<() => void>): void {
   }
   if (errors.length > 0)
     throw errors.length === 1 ? errors[0] : new Error([...new Set(errors.map(({ message }) => message))].join("\n"));
-}
-
-function show(value: unknown): string {
-  if (value === undefined) return "not set";
-  if (isToken(value)) return "a token";
-  const text = typeof value === "number" ? String(value) : JSON.stringify(value);
-  return text.length > LONGEST_VALUE_SHOWN ? `${text.slice(0, LONGEST_VALUE_SHOWN)}…` : text;
-}
-
-function hideTokens(line: string): string {
-  return splitTokens(line)
-    .map((piece) => (piece.isToken ? "<token>" : piece.text))
-    .join("");
 }

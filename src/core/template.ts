@@ -1,12 +1,13 @@
-import { Token } from "cdktf";
+import { framework } from "./framework";
 import { isToken, lazy, splitTokens } from "./tokens";
 
 // Terraform reads every string as a template. This file knows that syntax, and nothing else does.
 
-const DOLLAR = Token.asString(lazy(() => '${"$"}'));
 // eslint-disable-next-line no-control-regex
 const UNSAFE_IN_QUOTES = /["\\\x00-\x1f\x7f]/g;
 const SHORT_ESCAPES: Record<string, string> = { '"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t" };
+
+let dollar: string | undefined;
 
 /** The template that evaluates to `text`, with the tokens in it still live. */
 export function toTemplate(text: string): string {
@@ -14,7 +15,7 @@ export function toTemplate(text: string): string {
   // Beside a token `$${` cannot be used: cdktf takes it for an open expression and strips the next token's braces.
   return splitTokens(text)
     .map((piece) =>
-      piece.isToken ? piece.text : piece.text.replace(/%\{/g, "%%{").replace(/\$(?=\$*(\{|$))/g, () => DOLLAR),
+      piece.isToken ? piece.text : piece.text.replace(/%\{/g, "%%{").replace(/\$(?=\$*(\{|$))/g, dollarToken),
     )
     .join("");
 }
@@ -59,6 +60,10 @@ export function isWellFormed(template: string): boolean {
     start = nextSequence(template, end);
   }
   return true;
+}
+
+function dollarToken(): string {
+  return (dollar ??= framework().Token.asString(lazy(() => '${"$"}')));
 }
 
 function escapeCharacter(character: string): string {

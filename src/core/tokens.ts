@@ -1,9 +1,11 @@
-import { DefaultTokenResolver, IResolvable, IResolveContext, StringConcat, Token, Tokenization } from "cdktf";
-import { IConstruct } from "constructs";
+import type { IResolvable, IResolveContext } from "cdktf";
+import type { IConstruct } from "constructs";
+import { framework } from "./framework";
 
 // The second form is a number token that was put in a string, which cdktf's own helpers do not see.
 const EMBEDDED_TOKEN = /(\$\{TfToken\[[\w:.-]+\]\}|-8\.1\d+e\+298)/;
-const RESOLVER = new DefaultTokenResolver(new StringConcat());
+// cdktf encodes a number token near -8e298, and a list of numbers near -2e289.
+const ABOVE_NUMBER_TOKENS = -1e280;
 
 /** A stretch of a string: literal text, or one string token. */
 export interface Piece {
@@ -14,9 +16,20 @@ export interface Piece {
 /** Whether a string holds a token anywhere, or any other value is one as a whole. */
 export function isToken(value: unknown): boolean {
   if (typeof value === "string") return EMBEDDED_TOKEN.test(value) && splitTokens(value).some((piece) => piece.isToken);
-  if (value === undefined || value === null || !Token.isUnresolved(value)) return false;
+  if (!mayBeToken(value)) return false;
+  const { Token, Tokenization } = framework();
+  if (!Token.isUnresolved(value)) return false;
   // cdktf also says so of a list whose one string merely has a token list in it.
   return !Array.isArray(value) || typeof value[0] !== "string" || Tokenization.reverseList(value) !== undefined;
+}
+
+/** Rules out plain data by the shapes that cdktf gives tokens, without loading it. */
+function mayBeToken(value: unknown): boolean {
+  if (typeof value === "string") return value.includes("{TfToken[");
+  if (typeof value === "number") return value < ABOVE_NUMBER_TOKENS;
+  if (typeof value !== "object" || value === null) return false;
+  if (Array.isArray(value)) return value.length === 1 && typeof value[0] !== "object" && mayBeToken(value[0]);
+  return typeof (value as Partial<IResolvable>).resolve === "function" || Object.keys(value).some(mayBeToken);
 }
 
 /** Whether a value is set and can be seen at synth. A list or map may still hold tokens. */
@@ -40,6 +53,7 @@ export function splitTokens(text: string): Piece[] {
     .map((part, index): Piece => {
       if (index % 2 === 0) return { text: part, isToken: false };
       if (part.startsWith("$")) return { text: part, isToken: true };
+      const { Token, Tokenization } = framework();
       const token = Tokenization.reverseNumber(Number(part));
       return token ? { text: Token.asString(token), isToken: true } : { text: part, isToken: false };
     })
@@ -55,11 +69,17 @@ export function literalText(text: string): string {
 
 /** A token like cdktf's `Lazy`, without the stack trace that makes those slow to create. */
 export function lazy(produce: (context: IResolveContext) => unknown): IResolvable {
-  const token: IResolvable = { creationStack: [], resolve: produce, toString: (): string => Token.asString(token) };
+  const token: IResolvable = {
+    creationStack: [],
+    resolve: produce,
+    toString: (): string => framework().Token.asString(token),
+  };
   return token;
 }
 
 /** A value with its tokens as Terraform expressions. Two reads of one attribute are two tokens, but give one text. */
 export function resolvedText(scope: IConstruct, value: unknown): string {
-  return JSON.stringify(Tokenization.resolve(value, { scope, resolver: RESOLVER })) ?? "";
+  const { DefaultTokenResolver, StringConcat, Tokenization } = framework();
+  const resolver = new DefaultTokenResolver(new StringConcat());
+  return JSON.stringify(Tokenization.resolve(value, { scope, resolver })) ?? "";
 }

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { UnreadableFile } from "../cluster/objects/files";
 import { groupBy } from "../core/data";
-import { describe } from "../core/problems";
+import { describe } from "../core/describe";
 import { Problem, Severity, severityOf } from "../core/rule";
 import { GENERATED_ANNOTATION } from "./kinds";
 import { ManifestInFile, readManifestFiles } from "./manifest-files";

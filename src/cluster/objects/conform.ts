@@ -1,5 +1,5 @@
-import { Token, Tokenization } from "cdktf";
 import { Data, isPlainObject } from "../../core/data";
+import { framework } from "../../core/framework";
 import { entryPath, fieldPath, Finding } from "../../core/rule";
 import { suggest, closest } from "../../core/spelling";
 import { isToken } from "../../core/tokens";
@@ -65,6 +65,7 @@ class SchemaReader {
   }
 
   private readToken(token: unknown, { type, items }: Schema, path: string): unknown {
+    const { Token, Tokenization } = framework();
     const isUntyped = Tokenization.isResolvable(token);
     if (type === "string" || type === "intOrString") return isUntyped ? Token.asString(token) : String(token);
     if (type === "integer" || type === "number") return Token.asNumber(token);

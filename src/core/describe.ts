@@ -1,0 +1,23 @@
+import { Problem } from "./rule";
+import { isToken, splitTokens } from "./tokens";
+
+const LONGEST_VALUE_SHOWN = 200;
+
+/** A problem in words: `path is value [ID]; fix`. */
+export function describe({ rule, finding }: Problem): string {
+  const value = "value" in finding ? ` is ${show(finding.value)}` : "";
+  return hideTokens(`${finding.path}${value} [${rule.id}]; ${finding.fix ?? rule.fix}`);
+}
+
+function show(value: unknown): string {
+  if (value === undefined) return "not set";
+  if (isToken(value)) return "a token";
+  const text = typeof value === "number" ? String(value) : JSON.stringify(value);
+  return text.length > LONGEST_VALUE_SHOWN ? `${text.slice(0, LONGEST_VALUE_SHOWN)}…` : text;
+}
+
+function hideTokens(line: string): string {
+  return splitTokens(line)
+    .map((piece) => (piece.isToken ? "<token>" : piece.text))
+    .join("");
+}
