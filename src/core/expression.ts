@@ -1,6 +1,7 @@
 import type { IResolvable, IResolveContext } from "cdktf";
-import { holdsToken, mapStrings } from "./data";
+import { compact, holdsToken, isPlainObject, mapStrings, sortKeys } from "./data";
 import { framework } from "./framework";
+import { shortHash } from "./names";
 import { templateToExpression, toKeyTemplate, toTemplate } from "./template";
 import { isToken, lazy } from "./tokens";
 
@@ -58,6 +59,21 @@ export function nullIfEmpty<T extends string[] | Record<string, string>>(collect
 /** Data as JSON: at synth, or by Terraform when it holds tokens. */
 export function toJson(data: unknown): string {
   return holdsToken(data) ? stringExpression`jsonencode(${data})` : JSON.stringify(data);
+}
+
+/** The start of a hash of data, which neither the order of keys nor what is unset changes. */
+export function hashOf(data: unknown, length: number): string {
+  const json = toJson(withSortedKeys(data));
+  return holdsToken(data) ? stringExpression`substr(sha256(${json}), 0, ${length})` : shortHash(json, length);
+}
+
+function withSortedKeys(data: unknown): unknown {
+  if (isToken(data)) return data;
+  if (Array.isArray(data)) return data.map(withSortedKeys);
+  if (!isPlainObject(data)) return data;
+  return Object.fromEntries(
+    Object.entries(sortKeys(compact(data) ?? {})).map(([key, item]) => [key, withSortedKeys(item)]),
+  );
 }
 
 /** The items with commas between them. */

@@ -37,11 +37,11 @@ export function withFileErrors<T>(operation: () => T): T {
   }
 }
 
-export function readBytes(path: string): Buffer {
+export function readBytes(path: string, mostBytes: number = MOST_FILE_BYTES): Buffer {
   return withFileErrors(() => {
     const descriptor = path === STANDARD_INPUT ? 0 : openSync(path, "r");
     try {
-      return readWithinLimit(descriptor);
+      return readWithinLimit(descriptor, mostBytes);
     } finally {
       if (descriptor !== 0) closeSync(descriptor);
     }
@@ -86,18 +86,18 @@ export function filesBelow(folder: string, names: RegExp, visited: Set<string> =
   });
 }
 
-function readWithinLimit(descriptor: number): Buffer {
+function readWithinLimit(descriptor: number, mostBytes: number): Buffer {
   const chunks: Buffer[] = [];
   const { size } = fstatSync(descriptor);
   // A pipe has no size, so the bytes are counted too.
-  for (let total = 0; Math.max(size, total) <= MOST_FILE_BYTES;) {
+  for (let total = 0; Math.max(size, total) <= mostBytes;) {
     const chunk = Buffer.allocUnsafe(Math.max(size - total, 16_384));
     const count = readWhenReady(descriptor, chunk);
-    if (count === 0) return Buffer.concat(chunks);
+    if (count === 0) return chunks.length === 1 ? chunks[0] : Buffer.concat(chunks);
     chunks.push(chunk.subarray(0, count));
     total += count;
   }
-  throw new InputError(`it is larger than the limit of ${MOST_FILE_BYTES / MEBIBYTE} MiB; split it`);
+  throw new InputError(`it is larger than the limit of ${mostBytes / MEBIBYTE} MiB; split it`);
 }
 
 /** Standard input may be a pipe that does not block, and on Windows its end is an error. */

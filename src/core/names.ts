@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
-import { TerraformStack } from "cdktf";
-import { Construct } from "constructs";
+import type { Construct } from "constructs";
+import { framework } from "./framework";
 
 /** The ids from the stack down. Derived names leave the stack out, so renaming a stack replaces nothing. */
 export function pathInStack(construct: Construct): string[] {
   const { scopes } = construct.node;
-  return scopes.slice(scopes.indexOf(TerraformStack.of(construct)) + 1).map(({ node }) => node.id);
+  return scopes.slice(scopes.indexOf(framework().TerraformStack.of(construct)) + 1).map(({ node }) => node.id);
 }
 
 /** The first hex digits of the SHA-256, as Terraform's `sha256` gives them. */

@@ -52,6 +52,18 @@ export function plainValue(template: string): string | undefined {
   return nextSequence(template, 0) < template.length ? undefined : template.replace(/([$%])\1\{/g, "$1{");
 }
 
+/** A template's stretches of text, still escaped, and between them its `${…}` and `%{…}`. Text comes first and last. */
+export function splitTemplate(template: string): string[] {
+  const parts: string[] = [];
+  for (let index = 0; ;) {
+    const start = nextSequence(template, index);
+    parts.push(template.slice(index, start));
+    if (start === template.length) return parts;
+    index = endOfSequence(template, start) ?? template.length;
+    parts.push(template.slice(start, index));
+  }
+}
+
 /** Whether each `${` of a template has an expression and a closing brace. */
 export function isWellFormed(template: string): boolean {
   for (let start = nextSequence(template, 0); start < template.length;) {

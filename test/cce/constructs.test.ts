@@ -90,11 +90,18 @@ describe("a cluster", () => {
       flavor_id: "cce.s2.small",
       container_network_type: "vpc-router",
       multi_az: true,
+      lifecycle: { ignore_changes: ["multi_az"] },
       delete_evs: "false",
       delete_obs: "false",
       delete_sfs: "false",
       delete_efs: "false",
     });
+  });
+
+  test("is not replaced for a default that is written out", () => {
+    expect(written("CceCluster", { cpuManagerPolicy: "none", dockerUmaskMode: "normal" })).toEqual(
+      written("CceCluster"),
+    );
   });
 
   test("deletes only what it is asked to", () => {
@@ -205,9 +212,26 @@ test("an attached node always has a system, and its scripts in base64, which the
     os: "Huawei Cloud EulerOS 2.0",
     image_id: "i",
     key_pair: "ops",
-    preinstall: "ZWNobyBoaQ==",
+    preinstall: expect.stringMatching(/^\$\{base64encode\("echo hi\\n# settings /),
     private_key: "${sensitive(var.key)}",
   });
+});
+
+test("an attached node's scripts change with each edit that reinstalls it, and with no other", () => {
+  const scriptWith = (props: CcePropsOf<"CceNodeAttach">) =>
+    atob(written("CceNodeAttach", { preInstallScript: "date", ...props }).preinstall);
+  const labels = { a: "1", b: "2" };
+  expect(scriptWith({})).toMatch(/^date\n# settings [0-9a-f]{8}\n$/);
+  expect(new Set([{}, { labels }, { postInstallScript: "id" }, { os: "a" }].map(scriptWith)).size).toBe(4);
+  expect(scriptWith({ labels: { b: "2", a: "1" }, name: "other", tags: labels, keyPair: "other" })).toBe(
+    scriptWith({ labels }),
+  );
+});
+
+test("a claim checks only the annotations that it was given, so that an import plans", () => {
+  expect(written("CcePvc").lifecycle.postcondition).toEqual([
+    { condition: expect.stringContaining("self.storage"), error_message: expect.any(String) },
+  ]);
 });
 
 test("an add-on is adopted by its id, and its template waits for nothing", () => {

@@ -110,5 +110,6 @@ export const POOL_WARNINGS: RuleCase[] = [
   ["CCE-016", "tags [", { tags: manyEntries(9) }],
   ["CCE-018", "autoscaling [", (stack) => ({ autoscaling, cluster: addCce(stack, "CceCluster", { keyPair: "a" }, "own").cluster })],
   ["CCE-021", "cce.prepaid.years is 2", { ...cce({ prepaid: { years: 2 } }), waive: ["CCE-031"] }],
+  ["CCE-038", 'cce.scaleGroups[0].capacityReservationId is "r"', groups({ name: "a", capacityReservationId: "r" })],
   ["CCE-031", "cce.prepaid [", cce({ prepaid: { months: 1 } })],
 ];

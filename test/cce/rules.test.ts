@@ -122,7 +122,7 @@ const NEEDS_NO_RULE = {
   "CCE-060": "an add-on always writes the three _json arguments, and no map",
 };
 const IN_CONSTRUCTS_TEST = ["CCE-034"];
-const UNUSED_IDS = [38, 39, 52, 53, 54, 55, 56, 57, 58, 59].map((number) => `CCE-0${number}`);
+const UNUSED_IDS = [39, 52, 53, 54, 55, 56, 57, 58, 59].map((number) => `CCE-0${number}`);
 
 describe("a pool", () => testCases((stack, props) => addPool(stack, "cce", props), POOL_ERRORS, POOL_WARNINGS));
 

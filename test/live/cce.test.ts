@@ -42,19 +42,16 @@ describe.each(FORMATS)("as %s", (format) => {
     expect(stored("node_pool").current_node_count).toBe(8);
   });
 
-  test("a pool with a script plans empty, and an added or edited script is refused until it is sent", async () => {
-    const script = (preInstallScript: string, updateInstallScripts = false): Props => ({
-      cce: { postInstallScript: "echo é ${HOME}", preInstallScript, updateInstallScripts },
+  test("a pool with a script plans empty, and takes an added or edited one", async () => {
+    const script = (preInstallScript: string): Props => ({
+      cce: { postInstallScript: "echo é ${HOME}", preInstallScript },
     });
     await deployPool(script(""));
     await terraform.expectEmptyPlan();
-    await expect(deployPool(script("date"))).rejects.toThrow("another cce.preInstallScript");
-    expect(await deployPool(script("date", true))).toEqual(["update"]);
+    expect(await deployPool(script("date"))).toEqual(["update"]);
     expect(await deployPool(script("date"))).toEqual([]);
-    await expect(deployPool(script("uptime"))).rejects.toThrow("another cce.preInstallScript");
     const [{ preinstall, postinstall }] = stored("node_pool").extend_params;
     expect([preinstall, postinstall].map(decode)).toEqual(["date", "echo é ${HOME}"]);
-    await terraform.apply("-destroy");
   });
 
   test("nothing that the server adds replaces a namespace, and an edit waits for kubectl", async () => {
@@ -72,6 +69,8 @@ describe.each(FORMATS)("as %s", (format) => {
     expect(stored("pvc").storage).toBe("1Ti");
     await terraform.expectEmptyPlan();
     await expect(deploy("CcePvc", { sizeGiB: 1025 })).rejects.toThrow("smaller than sizeGiB");
+    stored("pvc").storage = "20481Mi";
+    await expect(terraform.plan()).rejects.toThrow("smaller than sizeGiB");
     stored("pvc").storage = "1500Gi";
     expect(await deploy("CcePvc", { sizeGiB: 1025 })).toEqual([]);
     await expect(deploy("CcePvc", { labels: { a: "b" } })).rejects.toThrow("made with other labels");

@@ -164,7 +164,6 @@ test("every prop applies and plans empty, and every getter evaluates, the same a
     clientKey: "key of standard",
   };
   const details = {
-    ...access,
     podCidrs: ["172.17.0.0/16", "172.16.0.0/16"],
     podIpv4SubnetIds: [],
     masterZones: ["a", "b", "c"],
@@ -188,7 +187,7 @@ test("every prop applies and plans empty, and every getter evaluates, the same a
     cce_metal: { name: "metal", currentNodeCount: 3 },
     CceCluster0: { publicEndpoint: null },
     CceCluster1: { ...access, kubeconfig: expect.stringContaining('"kind":"Config"') },
-    cluster: details,
+    cluster: { ...access, ...details },
     firstCluster: details,
     clusters: { names: ["standard"] },
     nodePool: { autoscaled: true, maxNodeCount: 10, labels: { team: "web" } },

@@ -204,19 +204,16 @@ describe("huaweicloud", () => {
     expect(clouds.log).toEqual([`delete ${POOL} auto`, `create ${POOL} auto`]);
   });
 
-  test("a script is planned as a hash and read as base64, which only ignore_changes settles", async () => {
-    const script = { "extend_params{}": 'preinstall = base64encode("echo hi")' };
-    const ignoring = { "lifecycle{}": "ignore_changes = [extend_params[0].preinstall, extend_params[0].postinstall]" };
+  test("a script is planned as a hash and read as base64, so only one that is given in base64 settles", async () => {
     const { values } = await write(
-      pool("loud", script),
+      pool("loud", { "extend_params{}": 'preinstall = "echo hi"' }),
       pool("scriptless", { "extend_params{}": "max_pods = 20" }),
-      pool("quiet", { ...script, ...ignoring }),
-      resource("node", "quiet", { ...machine, availability_zone: '"a"', ...script, ...ignoring }),
+      pool("quiet", { "extend_params{}": 'preinstall = base64encode("echo hi")' }),
     ).plan();
     expect(values[`${POOL}.loud`].extend_params[0].preinstall).toBe(createHash("sha1").update("echo hi").digest("hex"));
     await terraform.applyPlan();
     expect(clouds.store.one(POOL, { name: "loud" }).extend_params[0].preinstall).toBe(btoa("echo hi"));
-    expect((await terraform.plan()).changes).toEqual({ [`${POOL}.loud`]: "update", [`${POOL}.scriptless`]: "update" });
+    expect((await terraform.plan()).changes).toEqual({ [`${POOL}.loud`]: "update" });
   });
 
   test("what Kubernetes adds to a namespace, or rewrites in a claim, plans a replacement", async () => {

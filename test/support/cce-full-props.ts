@@ -92,6 +92,7 @@ export const FULL_CCE: Record<string, Props> = {
     ...kubernetes,
     cluster: inRegion,
     name: "tuned",
+    waive: ["CCE-038"],
     instanceTypes: ["c7.xlarge.2", "c6.xlarge.2"],
     autoscaling: { min: 1, max: 10, initial: 2 },
     spot: true,
@@ -131,7 +132,6 @@ export const FULL_CCE: Record<string, Props> = {
       bareMetal: true,
       subnetIds: ["subnet-1"],
       prepaid: { months: 3, autoRenew: true },
-      updateInstallScripts: true,
     },
   },
 };

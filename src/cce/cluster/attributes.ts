@@ -3,14 +3,9 @@ import { CceClusterOptions } from "../../cluster/cluster-options";
 import { Attributes } from "../../core/attributes";
 import { stringExpression } from "../../core/expression";
 import { sensitive } from "../../core/secrets";
-import { ICceCluster } from "../lookups/results";
+import { ICceCluster, ICceClusterSummary } from "../lookups/results";
 
-/** What the resource and both lookups give. The provider marks no credential as sensitive, so these do. */
-export function clusterAttributes(read: Attributes, options: Omit<CceClusterOptions, "id">): ICceCluster {
-  const entries = read.any("certificate_clusters");
-  const entry = (name: string, field: string): string =>
-    stringExpression`one([for entry in ${entries} : entry[${field}] if entry.name == ${name}])`;
-  const user = (field: string): string => stringExpression`base64decode(${read.any("certificate_users")}[0][${field}])`;
+export function clusterSummary(read: Attributes, options: Omit<CceClusterOptions, "id">): ICceClusterSummary {
   const id = read.string("id");
   return {
     cluster: Cluster.cce({ ...options, id }),
@@ -19,6 +14,17 @@ export function clusterAttributes(read: Attributes, options: Omit<CceClusterOpti
     status: read.string("status"),
     version: read.string("cluster_version"),
     securityGroupId: read.string("security_group_id"),
+  };
+}
+
+/** What the resource and the lookup for one cluster give. The provider marks no credential as sensitive, so these do. */
+export function clusterAttributes(read: Attributes, options: Omit<CceClusterOptions, "id">): ICceCluster {
+  const entries = read.any("certificate_clusters");
+  const entry = (name: string, field: string): string =>
+    stringExpression`one([for entry in ${entries} : entry[${field}] if entry.name == ${name}])`;
+  const user = (field: string): string => stringExpression`base64decode(${read.any("certificate_users")}[0][${field}])`;
+  return {
+    ...clusterSummary(read, options),
     kubeconfig: sensitive(read.string("kube_config_raw")),
     endpoint: entry("internalCluster", "server"),
     // The entry called externalCluster has the same address, but skips the check of the certificate.

@@ -27,6 +27,7 @@ export function resolve(props: CceClusterProps): ClusterSpec {
   const { flavor = "cce.s2.small", secretsKmsKeyId: kmsKeyId } = props;
   const networkType = props.networkType ?? (props.podIpv4SubnetIds ? CceNetworkType.ENI : CceNetworkType.VPC_ROUTER);
   const masterCount = isKnown(flavor) ? MASTERS_BY_SERIES.get(/\.(s\d)\./.exec(flavor)?.[1] ?? "") : undefined;
+  const placement = masters(props, masterCount);
   const config: CceClusterConfig = {
     name: props.name,
     region: props.region,
@@ -55,12 +56,16 @@ export function resolve(props: CceClusterProps): ClusterSpec {
     tags: unlessEmpty(props.tags),
     enterpriseProjectId: props.enterpriseProjectId,
     hibernate: props.hibernate,
-    ...masters(props, masterCount),
+    ...placement,
     ...proxy(props.authenticatingProxy),
     ...billingArguments(props.prepaid),
     ...onDestroy(props.deleteOnDestroy),
     timeouts: compact(props.timeouts),
-    lifecycle: resolveLifecycle(props.lifecycle, []),
+    // The provider does not read it back, so our default would replace an imported cluster.
+    lifecycle: resolveLifecycle(
+      props.lifecycle,
+      placement.multiAz && props.multiZone === undefined ? ["multi_az"] : [],
+    ),
   };
   return { props, isTurbo: networkType === CceNetworkType.ENI, masterCount, config };
 }
@@ -73,8 +78,9 @@ function masters(props: CceClusterProps, masterCount: number | undefined): Argum
     decMasterFlavor: dedicatedMasters?.instanceType,
     dssMasterVolumes: dedicatedMasters?.volumes,
     fixPoolMask: props.nodePodCidrMask?.toString(),
-    cpuManagerPolicy: props.cpuManagerPolicy,
-    dockerUmaskMode: props.dockerUmaskMode,
+    // Adding the block replaces the cluster, which writing out a default must not.
+    cpuManagerPolicy: props.cpuManagerPolicy === "none" ? undefined : props.cpuManagerPolicy,
+    dockerUmaskMode: props.dockerUmaskMode === "normal" ? undefined : props.dockerUmaskMode,
   });
   return {
     masters: isKnown(masterZones) ? nonEmpty(masterZones.map((availabilityZone) => ({ availabilityZone }))) : undefined,

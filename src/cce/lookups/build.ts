@@ -7,6 +7,7 @@ import { expression } from "../../core/expression";
 import { LookupOptions } from "../../core/lookup";
 import * as huaweicloud from "../../generated/huaweicloud";
 import { location, ON_CCE } from "../build";
+import { clusterAttributes } from "../cluster/attributes";
 import { clusterDetails, machineDetails, nodeDetails } from "./details";
 import type * as Options from "./lookup";
 import type * as Results from "./results";
@@ -28,7 +29,8 @@ export function lookUpCluster(scope: Construct, given: Options.CceClusterLookupO
       id: filters.id,
     }),
   );
-  return { ...clusterDetails(read, options), dataSource };
+  const { provider, region } = options;
+  return { ...clusterDetails(read, options), ...clusterAttributes(read, { provider, region }), dataSource };
 }
 
 export function lookUpClusters(scope: Construct, given: Options.CceClustersLookupOptions): Results.ICceClustersResult {

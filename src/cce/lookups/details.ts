@@ -1,14 +1,14 @@
 import { Token } from "cdktf";
 import { Attributes } from "../../core/attributes";
 import { expression } from "../../core/expression";
-import { clusterAttributes } from "../cluster/attributes";
+import { clusterSummary } from "../cluster/attributes";
 import { CceClusterLookupOptions } from "./lookup";
 import { ICceClusterDetails, ICceMachineDetails, ICceNodeDetails } from "./results";
 
 export function clusterDetails(read: Attributes, { provider, region }: CceClusterLookupOptions): ICceClusterDetails {
   const split = (path: string): string[] => Token.asList(expression`compact(split(",", ${read.string(path)}))`);
   return {
-    ...clusterAttributes(read, { provider, region }),
+    ...clusterSummary(read, { provider, region }),
     flavor: read.string("flavor_id"),
     description: read.string("description"),
     vpcId: read.string("vpc_id"),

@@ -129,7 +129,7 @@ export class CceLookup {
     return lookups().lookUpCluster(new Construct(scope, constructId), options);
   }
 
-  /** Any number of clusters. The credentials of each go into the state. */
+  /** Any number of clusters. The provider cannot read their credentials; look one up by its id for those. */
   public static clusters(
     scope: Construct,
     constructId: string,

@@ -2,8 +2,8 @@ import { IResolvable } from "cdktf";
 import { Cluster } from "../../cluster/cluster";
 import { ILookupResult } from "../../core/lookup";
 
-/** A CCE cluster, whether it was made or looked up. */
-export interface ICceCluster {
+/** What is known of any CCE cluster. */
+export interface ICceClusterSummary {
   /** What pools, nodes, add-ons and Flux take as their `cluster`. */
   readonly cluster: Cluster;
   /** Its id. */
@@ -16,6 +16,10 @@ export interface ICceCluster {
   readonly version: string;
   /** The security group of its nodes. */
   readonly securityGroupId: string;
+}
+
+/** A CCE cluster that was made or looked up, with the way into it. */
+export interface ICceCluster extends ICceClusterSummary {
   /** An administrator's kubeconfig, as JSON. It is sensitive, and is in the state. */
   readonly kubeconfig: string;
   /** The API server's URL in the VPC. */
@@ -31,7 +35,7 @@ export interface ICceCluster {
 }
 
 /** What a lookup says of a cluster. */
-export interface ICceClusterDetails extends ICceCluster {
+export interface ICceClusterDetails extends ICceClusterSummary {
   /** Its flavor. */
   readonly flavor: string;
   /** Its description. */
@@ -42,9 +46,9 @@ export interface ICceClusterDetails extends ICceCluster {
   readonly subnetId: string;
   /** One of the values of `CceNetworkType`. */
   readonly networkType: string;
-  /** The ranges of a standard cluster's pods. */
+  /** The ranges of a standard cluster's pods. The provider may give only the first. */
   readonly podCidrs: string[];
-  /** The subnets of a Turbo cluster's pods. */
+  /** The subnets of a Turbo cluster's pods. The provider may give only the first. */
   readonly podIpv4SubnetIds: string[];
   /** The range of its services. */
   readonly serviceCidr: string;
@@ -55,7 +59,7 @@ export interface ICceClusterDetails extends ICceCluster {
 }
 
 /** The one cluster that a lookup found. */
-export interface ICceClusterResult extends ICceClusterDetails, ILookupResult {}
+export interface ICceClusterResult extends ICceCluster, ICceClusterDetails, ILookupResult {}
 
 /** The clusters that a lookup found. */
 export interface ICceClustersResult extends ILookupResult {

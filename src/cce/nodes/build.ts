@@ -10,6 +10,7 @@ import { isKnown } from "../../core/tokens";
 import { cceNode, cceNodeAttach, CceNodeAttachConfig, CceNodeConfig } from "../../generated/huaweicloud";
 import { buildOnCce, targetOf } from "../build";
 import { CceNodeAttachProps, CceNodeProps, CcePublicIp, CceSingleNodeProps } from "./props";
+import { withFreshScripts } from "./reinstall";
 import { ATTACH_RULES, NODE_RULES } from "./rules";
 
 interface NodeSpec<Props, Config> {
@@ -58,7 +59,7 @@ function resolveNode(props: CceNodeProps): NodeSpec<CceNodeProps, CceNodeConfig>
 }
 
 function resolveAttachedNode(props: CceNodeAttachProps): NodeSpec<CceNodeAttachProps, CceNodeAttachConfig> {
-  const machine = { cluster: targetOf(props), props, options: props, prefix: "" };
+  const machine = { cluster: targetOf(props), props, options: withFreshScripts(props), prefix: "" };
   const config = {
     ...installArguments(machine),
     ...scriptArguments(machine),

@@ -17,7 +17,7 @@ export interface CcePartitionProps extends CceInClusterProps {
   /**
    * The subnets for its pods, each as the `ipv4_subnet_id` of a `huaweicloud_vpc_subnet`.
    *
-   * The provider ends an update of these by reading a node, and so may lose the partition from the state.
+   * The provider cannot finish an update of these: the apply fails, and the next plan shows the edit again.
    */
   readonly podIpv4SubnetIds: string[];
 

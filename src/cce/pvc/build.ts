@@ -10,6 +10,7 @@ import { CcePvcProps } from "./construct";
 import { PVC_RULES } from "./rules";
 
 const SHARED_CLASSES = ["csi-nas", "csi-obs"];
+const BYTES_IN = { Ki: 2 ** 10, Mi: 2 ** 20, Gi: 2 ** 30, Ti: 2 ** 40, Pi: 2 ** 50, M: 1e6, G: 1e9, T: 1e12 };
 const METADATA = ["labels", "annotations"] as const;
 
 export function buildPvc(construct: Construct, given: CcePvcProps): void {
@@ -39,17 +40,18 @@ function resolve(props: CcePvcProps): { props: CcePvcProps; config: CcePvcConfig
     accessModes: props.accessModes ?? [SHARED_CLASSES.includes(storageClassName) ? "ReadWriteMany" : "ReadWriteOnce"],
     ...metadata,
     timeouts: compact(props.timeouts),
-    lifecycle: guardedLifecycle(props.lifecycle, METADATA, [sizeGuard(sizeGiB), ...metadataGuards(metadata)]),
+    lifecycle: guardedLifecycle(props.lifecycle, METADATA, [sizeGuard(sizeGiB), ...metadataGuards(props)]),
   };
   return { props, config };
 }
 
 /** The size is read back as Kubernetes writes it, where 1024Gi is 1Ti, and grows when the volume is expanded. */
 function sizeGuard(sizeGiB: number): Guard {
-  const countOf = (unit: string): unknown => expression`tonumber(regex(${`^([0-9]+)${unit}$`}, self.storage)[0])`;
+  const count = expression`tonumber(regex("^[0-9.]+", self.storage))`;
+  const bytes = expression`${count} * lookup(${BYTES_IN}, regex("[A-Za-z]*$", self.storage), 1)`;
   return {
     argument: "storage",
-    condition: stringExpression`try(${countOf("Gi")}, ${countOf("Ti")} * 1024, ${sizeGiB}) >= ${sizeGiB}`,
+    condition: stringExpression`${bytes} >= ${sizeGiB} * ${BYTES_IN.Gi}`,
     errorMessage:
       "The claim is smaller than sizeGiB, and the provider could resize it only by deleting its data. Expand it with kubectl, and plan again.",
   };
@@ -57,7 +59,7 @@ function sizeGuard(sizeGiB: number): Guard {
 
 function metadataGuards(metadata: Metadata): Guard[] {
   return METADATA.flatMap((argument) => {
-    const wanted = metadata[argument];
+    const wanted = unlessEmpty(metadata[argument]);
     const errorMessage = `The claim was made with other ${argument}, and the provider could change them only by deleting its data. Set them with kubectl, and undo the edit or add them to lifecycle.ignoreChanges.`;
     return wanted ? [{ argument, condition: hasEntries(argument, wanted), errorMessage }] : [];
   });

@@ -72,7 +72,10 @@ export function machineArguments(machine: Machine): MachineArguments {
   };
 }
 
-/** Always in base64: the provider sends a script that happens to be valid base64 as it is, and for an attached node all. */
+/**
+ * Always in base64. The provider sends a script that happens to be valid base64 as it is, and for an attached node all.
+ * It also reads a pool's back in base64, so with plain text no plan would be empty.
+ */
 export function scriptArguments({ options }: Machine): { preinstall?: string; postinstall?: string } {
   const encode = (script?: string): string | undefined => (script ? toBase64(script) : undefined);
   return { preinstall: encode(options.preInstallScript), postinstall: encode(options.postInstallScript) };

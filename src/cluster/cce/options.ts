@@ -219,7 +219,7 @@ export interface CceInstallOptions {
 
   /**
    * The root password, from a sensitive variable: plain, or salted and in base64. A single node takes a change at its
-   * next restart.
+   * next restart, and only a plain one.
    *
    * @default - the key pair is the only way in
    * @content secret

@@ -12,7 +12,7 @@ import {
 import { pathSteps } from "../../core/rule";
 import { readYaml, YamlDocument } from "../yaml/read";
 
-const MANIFEST_NAME = /\.(ya?ml|json)$/i;
+export const MANIFEST_NAME: RegExp = /\.(ya?ml|json)$/i;
 
 /** An object from a user's file. */
 export interface ObjectInFile {
@@ -42,7 +42,7 @@ export interface ObjectFiles {
  * A repository also holds templates and other files that are not YAML. In a folder, those that do not have the text
  * `ofInterest` are only counted. With `""`, every file is of interest.
  */
-export function readObjectFiles(paths: readonly string[], ofInterest: string): ObjectFiles {
+export function readObjectFiles(paths: readonly string[], ofInterest: string | RegExp): ObjectFiles {
   const result = { objects: [] as ObjectInFile[], unreadable: [] as UnreadableFile[], fileCount: 0, strayCount: 0 };
   const seen = new Set<string>();
   const attempt = (file: string, read: () => void): void => {
@@ -60,12 +60,14 @@ export function readObjectFiles(paths: readonly string[], ofInterest: string): O
     try {
       const text = decodeText(bytes);
       if (text.trim() === "") throw new InputError("it is empty; did the command that wrote it fail?");
-      for (const found of [...readYaml(text)].flatMap((document) => objectsIn(document.value, document, file, []))) {
+      for (const found of objectsInText(text, file)) {
         if (found) result.objects.push(found);
         else result.strayCount++;
       }
     } catch (error) {
-      const isOfInterest = bytes.includes(ofInterest) || bytes.includes(ofInterest.split("").join("\0"));
+      // Without its NUL bytes, UTF-16 reads as ASCII does.
+      const raw = bytes.toString("latin1").replaceAll("\0", "");
+      const isOfInterest = typeof ofInterest === "string" ? raw.includes(ofInterest) : ofInterest.test(raw);
       if (wasNamed || isOfInterest || !(error instanceof InputError)) throw error;
       result.strayCount++;
     }
@@ -79,6 +81,11 @@ export function readObjectFiles(paths: readonly string[], ofInterest: string): O
     });
   }
   return result;
+}
+
+/** The objects of a text, with nothing for each document that is no mapping. */
+export function objectsInText(text: string, file: string): (ObjectInFile | undefined)[] {
+  return [...readYaml(text)].flatMap((document) => objectsIn(document.value, document, file, []));
 }
 
 /** A file that is named twice, or by a link too, is read once. A pipe has no real path. */

@@ -41,7 +41,7 @@ export interface CceScaleGroup {
   readonly priority?: number;
 
   /**
-   * The private capacity pool to launch into.
+   * The private capacity pool to launch into. The provider does not read it back, so each plan shows an update.
    *
    * @default - none
    */
@@ -126,15 +126,6 @@ export interface CceNodePoolOptions extends CceMachineOptions {
    * @default false
    */
   readonly refreshTags?: boolean;
-
-  /**
-   * Sends the install scripts to a running pool. Set it for the one apply that adds or edits one.
-   *
-   * The provider shows a pool's scripts as changed in every plan, so they are otherwise ignored, and an edit fails the plan.
-   *
-   * @default false
-   */
-  readonly updateInstallScripts?: boolean;
 }
 
 /** What CCE computes for a pool. */

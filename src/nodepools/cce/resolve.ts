@@ -2,14 +2,13 @@ import { machineArguments } from "../../cluster/cce/arguments";
 import { CceTarget, Machine } from "../../cluster/cce/machine";
 import { compact, nonEmpty } from "../../core/data";
 import { durationIn } from "../../core/durations";
-import { guardedLifecycle } from "../../core/lifecycle";
+import { resolveLifecycle } from "../../core/lifecycle";
 import { nameFromPath } from "../../core/names";
 import { isKnown } from "../../core/tokens";
 import type { CceNodePoolConfig } from "../../generated/huaweicloud";
 import { claim, DEFAULT_NODE_COUNT, PoolContext } from "../platform";
 import { ManagedNodePoolProps } from "../props";
 import { placement } from "./scale-groups";
-import { scriptGuards, unsetScripts } from "./scripts";
 import { CceSpec } from "./spec";
 
 // Node names add a suffix to the pool's.
@@ -25,15 +24,10 @@ export function resolve(props: ManagedNodePoolProps, cluster: CceTarget, context
   const { autoscaling } = props;
   const subnetIds = nonEmpty(cce.subnetIds);
   const hasOneSubnet = isKnown(subnetIds) && subnetIds.length === 1;
-  const shared = machineArguments(machine);
-  const ignored = [
-    ...(cce.partition === undefined ? [] : SET_IN_PARTITION),
-    ...(shared.extendParams ? unsetScripts(cce) : []),
-  ];
 
   const pool: CceNodePoolConfig = {
     name,
-    ...shared,
+    ...machineArguments(machine),
     ...placement(props, cce),
     type: cce.bareMetal ? "ElasticBMS" : undefined,
     initialNodeCount: autoscaling ? (autoscaling.initial ?? autoscaling.min) : (props.nodeCount ?? DEFAULT_NODE_COUNT),
@@ -51,7 +45,7 @@ export function resolve(props: ManagedNodePoolProps, cluster: CceTarget, context
     taintPolicyOnExistingNodes: policy(cce.refreshTaints ?? true),
     tagPolicyOnExistingNodes: policy(cce.refreshTags ?? false),
     timeouts: compact({ ...props.timeouts, read: undefined }),
-    lifecycle: guardedLifecycle(props.lifecycle, ignored, scriptGuards(cce)),
+    lifecycle: resolveLifecycle(props.lifecycle, cce.partition === undefined ? [] : SET_IN_PARTITION),
   };
   return { props, cce, machine, pool, claims: [claim(context, "name", name)] };
 }

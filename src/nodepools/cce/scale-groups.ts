@@ -28,11 +28,12 @@ export function placement({ instanceTypes, autoscaling }: ManagedNodePoolProps, 
     ...compact(group),
     name: group.name,
   }));
+  const hasReservations = groups.some((group) => group.capacityReservationId !== undefined);
   return {
     flavorId: types[0],
     availabilityZone: zones[0],
     priority: priorityOf(0),
-    extensionScaleGroups: nonEmpty(groups.map(groupBlock)),
+    extensionScaleGroups: nonEmpty(groups.map((group) => groupBlock(group, hasReservations))),
   };
 }
 
@@ -53,15 +54,10 @@ function groupName(instanceType: string, zone: string | undefined): string {
   return words.toLowerCase().replace(/[^a-z0-9]+/g, "-");
 }
 
-function groupBlock({
-  name,
-  instanceType,
-  zone,
-  min,
-  max,
-  priority,
-  capacityReservationId: id,
-}: CceScaleGroup): CceNodePoolExtensionScaleGroups {
+function groupBlock(
+  { name, instanceType, zone, min, max, priority, capacityReservationId: id }: CceScaleGroup,
+  hasReservations: boolean,
+): CceNodePoolExtensionScaleGroups {
   return {
     metadata: { name },
     spec: {
@@ -74,7 +70,9 @@ function groupBlock({
         maxNodeCount: max ?? 0,
         extensionPriority: priority ?? 0,
       },
-      capacityReservationSpecification: id === undefined ? undefined : { preference: "targeted", id },
+      capacityReservationSpecification: hasReservations
+        ? { preference: id === undefined ? "none" : "targeted", id }
+        : undefined,
     },
   };
 }

@@ -1,5 +1,4 @@
-import { holdsToken } from "../../core/data";
-import { stringExpression, toJson } from "../../core/expression";
+import { hashOf } from "../../core/expression";
 import { shortHash } from "../../core/names";
 
 export const LONGEST_NAME = 15;
@@ -15,8 +14,5 @@ export function subnetSuffix(key: string): string {
 
 /** A replacement runs beside the pool that it replaces, so it needs another name. */
 export function settingsSuffix(settings: object): string {
-  const json = toJson(settings);
-  return holdsToken(settings)
-    ? stringExpression`substr(sha256(${json}), 0, ${SUFFIX_LENGTH})`
-    : shortHash(json, SUFFIX_LENGTH);
+  return hashOf(settings, SUFFIX_LENGTH);
 }

@@ -1,10 +1,10 @@
 import { TerraformResourceLifecycle, Token } from "cdktf";
-import { compact, nonEmpty, sortKeys, withoutUnset } from "../../core/data";
+import { compact, nonEmpty, withoutUnset } from "../../core/data";
 import { durationIn } from "../../core/durations";
 import { expression, nullIfEmpty, onlyItem } from "../../core/expression";
 import { resolveLifecycle } from "../../core/lifecycle";
 import { nameFromPath } from "../../core/names";
-import { isKnown, isToken } from "../../core/tokens";
+import { isToken } from "../../core/tokens";
 import type { HcpMachinePoolAwsNodePool, HcpMachinePoolConfig } from "../../generated/rhcs";
 import { claim, DEFAULT_NODE_COUNT, PoolContext } from "../platform";
 import { ManagedNodePoolProps } from "../props";
@@ -63,7 +63,7 @@ function awsSettings(props: ManagedNodePoolProps, rosa: RosaNodePoolOptions): Hc
     instanceType: onlyItem(props.instanceTypes) ?? DEFAULT_INSTANCE_TYPE,
     diskSize: props.disk?.sizeGiB,
     // The provider reads an empty map or list back as null, and then refuses the difference.
-    tags: nullIfEmpty(isKnown(props.tags) ? sortKeys(props.tags) : props.tags),
+    tags: nullIfEmpty(props.tags),
     additionalSecurityGroupIds: nullIfEmpty(rosa.securityGroupIds),
     ec2MetadataHttpTokens: rosa.httpTokens ?? (rosa.adopt ? undefined : "required"),
     imageType: rosa.imageType,

@@ -120,17 +120,13 @@ test("kubelet settings, Spot and scripts go in extend_params, each script in bas
   expect(Object.keys(rest)).not.toContain("max_pods");
 });
 
-test("a script is ignored and guarded, unless it is being sent or the user ignores it", () => {
-  const lifecycleOf = (props: Props) =>
-    synthCce({ ...props, cce: { preInstallScript: "date", ...props.cce } }).ccePool.lifecycle;
-  expect(lifecycleOf({})).toMatchObject({
-    ignore_changes: ["extend_params[0].postinstall", "extend_params[0].preinstall"],
-    postcondition: [expect.anything()],
-  });
-  expect(lifecycleOf({ cce: { updateInstallScripts: true } })).toEqual({
-    ignore_changes: ["extend_params[0].postinstall"],
-  });
-  expect(lifecycleOf({ lifecycle: { ignoreChanges: ["extend_params"] } }).postcondition).toBeUndefined();
+test("beside a group with a reservation, the others say that they have none", () => {
+  const scaleGroups = [{ name: "a" }, { name: "b", capacityReservationId: "r" }];
+  const groups = synthCce({ cce: { zones: ["z"], scaleGroups } }).ccePool.extension_scale_groups;
+  expect(groups.map(({ spec }: any) => spec.capacity_reservation_specification)).toEqual([
+    { preference: "none" },
+    { preference: "targeted", id: "r" },
+  ]);
 });
 
 test("a pool in a partition ignores the three labels that CCE adds there, and no others", () => {

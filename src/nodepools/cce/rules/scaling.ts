@@ -1,6 +1,6 @@
 import { TerraformElement, TerraformResource } from "cdktf";
 import { namedZone, SOURCE } from "../../../cluster/cce/rules/shared";
-import { integerIn, matches, repeats } from "../../../core/checks";
+import { eachSet, integerIn, matches, repeats } from "../../../core/checks";
 import { DependencyGraph } from "../../../core/dependencies";
 import { checkDuration } from "../../../core/durations";
 import { Rule } from "../../../core/rule";
@@ -113,4 +113,16 @@ const flavors: CceRule = {
   },
 };
 
-export const SCALING_RULES: readonly CceRule[] = [sizes, realZone, scaleGroups, flavors];
+const settles: CceRule = {
+  id: "CCE-038",
+  severity: "warning",
+  summary: "No scale group has a capacity reservation, which the provider does not read back.",
+  fix: "the provider does not read it back, so each plan shows a harmless update; do not ignore it, or the next update drops it",
+  source: SOURCE.code("node_pool"),
+  check: ({ cce: { scaleGroups: groups = [] } }) =>
+    groups.flatMap(({ capacityReservationId }, index) =>
+      eachSet(`cce.scaleGroups[${index}].`, { capacityReservationId }),
+    ),
+};
+
+export const SCALING_RULES: readonly CceRule[] = [sizes, realZone, scaleGroups, flavors, settles];

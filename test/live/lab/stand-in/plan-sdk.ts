@@ -17,6 +17,8 @@ export function planAsSdk(fields: Field[], prior: Values | null | undefined, pro
   return mapFields(fields, (field) => {
     const before = prior?.[field.name] ?? null;
     let value = proposed[field.name] ?? field.default ?? null;
+    // A list of blocks is compared as it was given, before anything in it is hashed.
+    if (prior && field.children && same(before, value)) return before;
     if (field.hashed_in_state && hasValue(value)) value = createHash("sha1").update(scriptBytes(value)).digest("hex");
 
     const isLeftToCloud = field.computed ? !isSet(value) || value === "" : field.computed_block && isZero(value);

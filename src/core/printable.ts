@@ -1,0 +1,11 @@
+/** Text for a terminal, where a name from a file could otherwise move the cursor or start a line of its own. */
+export function printable(line: string): string {
+  return line.replace(
+    /\p{Control}|\p{Bidi_Control}/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
