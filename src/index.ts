@@ -25,6 +25,8 @@ export * from "./flux/source";
 export type * from "./generated/controller-config";
 export * from "./generated/huaweicloud-provider";
 export * from "./generated/rhcs-provider";
+export * from "./impact/change-impact";
+export * from "./impact/report";
 export * from "./nodepools/aks/options";
 export type * from "./nodepools/cce/options";
 export * from "./nodepools/eks/ami-type";

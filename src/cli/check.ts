@@ -1,10 +1,11 @@
 import { STANDARD_INPUT } from "../core/input";
+import { counted, printable } from "../core/printable";
 import { Severity } from "../core/rule";
 import { checkFiles, CheckResult } from "../openshift/check";
 import { describeOtherKinds } from "../openshift/manifest-files";
 import { OPENSHIFT_RULES } from "../openshift/rules/catalog";
-import { DEFAULT_VERSION, releaseOf, VERSION_FIX } from "../openshift/versions";
-import { choiceOf, Command, EXIT, Outcome, parseCall, printable, UsageError } from "./command";
+import { DEFAULT_VERSION } from "../openshift/versions";
+import { choiceOf, Command, EXIT, Outcome, parseCall, releaseFrom, UsageError } from "./command";
 
 const USAGE = `Usage: managed-k8s check [options] FILE|DIR...
 
@@ -20,7 +21,7 @@ Options:
 Exits 0 when all is well, 1 on findings, and 2 on a wrong call or unreadable input.
 `;
 
-export const checkCommand: Command = { summary: "Check OpenShift machine configuration manifests", usage: USAGE, run };
+export const checkCommand: Command = { usage: USAGE, run };
 
 function run(args: string[]): Outcome {
   const { values, positionals } = parseCall(args, {
@@ -31,9 +32,7 @@ function run(args: string[]): Outcome {
   });
   const format = choiceOf("--format", values.format, ["text", "json"]);
   const threshold = choiceOf("--fail-on", values["fail-on"], ["error", "warning"]);
-  const version = values["openshift-version"] ?? DEFAULT_VERSION;
-  const release = releaseOf(version);
-  if (!release) throw new UsageError(`--openshift-version is ${JSON.stringify(version)}; ${VERSION_FIX}`);
+  const release = releaseFrom(values["openshift-version"]);
   const waived = (values.waive ?? []).flatMap((list) => list.split(/[\s,]+/)).filter(Boolean);
   const unknown = waived.find((id) => !OPENSHIFT_RULES.some((rule) => rule.id === id));
   if (unknown)
@@ -84,10 +83,6 @@ function asJson(result: CheckResult, openshiftVersion: string): string {
 
 function countOf(wanted: Severity, { findings }: CheckResult): number {
   return findings.filter(({ severity }) => severity === wanted).length;
-}
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 function linesOf(lines: string[]): string {

@@ -1,5 +1,6 @@
 import { parseArgs, ParseArgsConfig } from "node:util";
 import { suggest } from "../core/spelling";
+import { DEFAULT_VERSION, releaseOf, VERSION_FIX } from "../openshift/versions";
 
 /** The exit codes of every command. They are API. */
 export const EXIT = { fine: 0, findings: 1, unusable: 2 } as const;
@@ -11,10 +12,14 @@ export interface Outcome {
   readonly status: number;
 }
 
+/** Where the output goes. */
+export interface Screen {
+  readonly hasColour?: boolean;
+}
+
 export interface Command {
-  readonly summary: string;
   readonly usage: string;
-  run(args: string[]): Outcome;
+  run(args: string[], screen: Screen): Outcome;
 }
 
 /** A wrong call. */
@@ -44,10 +49,9 @@ export function choiceOf<Choice extends string>(
   return choice;
 }
 
-/** Text for a terminal, where a name from a file could otherwise move the cursor or start a line of its own. */
-export function printable(line: string): string {
-  return line.replace(
-    /\p{Control}|\p{Bidi_Control}/gu,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+/** The release that `--openshift-version` names. */
+export function releaseFrom(version: string = DEFAULT_VERSION): string {
+  const release = releaseOf(version);
+  if (!release) throw new UsageError(`--openshift-version is ${JSON.stringify(version)}; ${VERSION_FIX}`);
+  return release;
 }

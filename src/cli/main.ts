@@ -8,7 +8,8 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 });
 
 try {
-  const { stdout = "", stderr = "", status } = runCli(process.argv.slice(2));
+  const hasColour = process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb";
+  const { stdout = "", stderr = "", status } = runCli(process.argv.slice(2), { hasColour });
   process.stderr.write(stderr);
   process.stdout.write(stdout);
   process.exitCode = status;

@@ -1,10 +1,26 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { printable } from "../core/printable";
 import { suggest } from "../core/spelling";
-import { checkCommand } from "./check";
-import { Command, EXIT, Outcome, printable, UsageError } from "./command";
+import { Command, EXIT, Outcome, Screen, UsageError } from "./command";
 
-const COMMANDS = new Map<string, Command>([["check", checkCommand]]);
+// Each loads only when it is called.
+const COMMANDS = new Map<string, { summary: string; load(): Command }>([
+  [
+    "check",
+    {
+      summary: "Check OpenShift machine configuration manifests",
+      load: () => (require("./check") as typeof import("./check")).checkCommand,
+    },
+  ],
+  [
+    "impact",
+    {
+      summary: "Say what a change will do to running nodes",
+      load: () => (require("./impact") as typeof import("./impact")).impactCommand,
+    },
+  ],
+]);
 const HELP_FLAGS = ["--help", "-h"];
 
 const USAGE = `Usage: managed-k8s COMMAND [options]
@@ -15,17 +31,17 @@ ${Array.from(COMMANDS, ([name, { summary }]) => `  ${name.padEnd(8)}${summary}`)
 Run "managed-k8s COMMAND --help" for its options, or "managed-k8s --version".
 `;
 
-export function runCli([name, ...args]: string[]): Outcome {
+export function runCli([name, ...args]: string[], screen: Screen = {}): Outcome {
   if (name === undefined) return { stderr: USAGE, status: EXIT.unusable };
   if (name === "help" || HELP_FLAGS.includes(name))
-    return { stdout: COMMANDS.get(args[0])?.usage ?? USAGE, status: EXIT.fine };
+    return { stdout: COMMANDS.get(args[0])?.load().usage ?? USAGE, status: EXIT.fine };
   if (name === "--version") return { stdout: `${ownVersion()}\n`, status: EXIT.fine };
-  const command = COMMANDS.get(name);
+  const command = COMMANDS.get(name)?.load();
   try {
     if (!command) throw new UsageError(`there is no command ${name}; ${suggest(name, [...COMMANDS.keys()])}`);
     return args.some((arg) => HELP_FLAGS.includes(arg))
       ? { stdout: command.usage, status: EXIT.fine }
-      : command.run(args);
+      : command.run(args, screen);
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
     const help = command ? `managed-k8s ${name} --help` : "managed-k8s --help";

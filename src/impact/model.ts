@@ -10,6 +10,8 @@ export interface Resource {
   readonly stack?: string;
   /** Equal for the resources that one configuration of a provider serves. */
   readonly provider: string;
+  /** The settings of that provider, as far as two synths show them. */
+  readonly providerSettings?: Data;
   readonly action: Action;
   /** Whether the values are the state's and the plan's, and not just the configuration's. */
   readonly isPlanned: boolean;
@@ -23,6 +25,8 @@ export interface Resource {
   readonly replacedBy?: readonly string[];
   /** Why it is replaced, if no argument is the cause. */
   readonly replacedBecause?: string;
+  /** Whether its values hold this, hidden ones included. */
+  mentions?(pattern: RegExp): boolean;
   /** Why two synths cannot tell all that happens to it. */
   readonly doubts?: readonly { readonly attribute: string; readonly reason: string }[];
 }

@@ -1,0 +1,60 @@
+import { STANDARD_INPUT } from "../core/input";
+import { printable } from "../core/printable";
+import { MEBIBYTE } from "../core/units";
+import { assessPair, assessPlan } from "../impact/assess";
+import { asJson } from "../impact/format/json";
+import { asMarkdown } from "../impact/format/markdown";
+import { asTerminalText } from "../impact/format/text";
+import { MOST_PLAN_BYTES, UnusableInput } from "../impact/input/source";
+import { EFFECTS, rankOf } from "../impact/verdict";
+import { DEFAULT_VERSION } from "../openshift/versions";
+import { choiceOf, Command, EXIT, Outcome, parseCall, releaseFrom, Screen, UsageError } from "./command";
+
+const USAGE = `Usage: managed-k8s impact [options] PLAN
+       managed-k8s impact [options] BEFORE AFTER
+
+Says what a change will do to node pools, machine configs and Flux's workloads.
+
+PLAN is the output of "terraform show -json tfplan", of ${MOST_PLAN_BYTES / MEBIBYTE} MiB at most. BEFORE and
+AFTER are two cdktf.out folders, stack folders or cdk.tf.json files, or two folders or
+files of manifests. - is standard input.
+
+Options:
+  --fail-on EFFECT           Exit 1 on this effect or a worse one (default: never)
+  --format text|markdown|json  (default: text)
+  --openshift-version 4.18   Whose rules hold (default: ${DEFAULT_VERSION})
+
+Effects, from the mildest:
+  ${EFFECTS.slice(0, 8).join(" ")}
+  ${EFFECTS.slice(8).join(" ")}
+
+Exits 0 when all is well, 1 at --fail-on, and 2 on a wrong call or unreadable input.
+`;
+
+export const impactCommand: Command = { usage: USAGE, run };
+
+function run(args: string[], { hasColour = false }: Screen): Outcome {
+  const { values, positionals } = parseCall(args, {
+    "fail-on": { type: "string" },
+    format: { type: "string" },
+    "openshift-version": { type: "string" },
+  });
+  const format = choiceOf("--format", values.format, ["text", "markdown", "json"]);
+  const threshold = values["fail-on"] === undefined ? undefined : choiceOf("--fail-on", values["fail-on"], EFFECTS);
+  const release = releaseFrom(values["openshift-version"]);
+  if (positionals.length < 1 || positionals.length > 2)
+    throw new UsageError("give a plan, or what is before and what is after");
+  if (positionals.filter((path) => path === STANDARD_INPUT).length > 1)
+    throw new UsageError("standard input can be only one of the two");
+
+  const [first, second] = positionals.map((name) => ({ name }));
+  try {
+    const assessment = second ? assessPair(first, second, release) : assessPlan(first, release);
+    const fails = threshold && assessment.changes.some(({ effect }) => rankOf(effect) >= rankOf(threshold));
+    const writers = { json: asJson, markdown: asMarkdown, text: () => asTerminalText(assessment, hasColour) };
+    return { stdout: writers[format](assessment), status: fails ? EXIT.findings : EXIT.fine };
+  } catch (error) {
+    if (!(error instanceof UnusableInput)) throw error;
+    return { stderr: `${printable(error.message)}\n`, status: EXIT.unusable };
+  }
+}

@@ -1,0 +1,154 @@
+import { isPlainObject } from "../core/data";
+import { fieldPath } from "../core/rule";
+import { holdsUnknown, isOpaque, surelyDiffer } from "./opaque";
+import { ImpactEffect } from "./report";
+import { CONDITIONS } from "./tables/conditions";
+import { Fact, namesIn, Outcome, Row, Table, ValueCondition } from "./tables/table";
+import { argumentOf, asText, canonical, keysOf } from "./values";
+import { shown, WeighedCause, worstOf } from "./verdict";
+
+/** A cause that a table gave. */
+export interface TableCause extends WeighedCause {
+  /** The table's path, which `attribute` is or lies in. */
+  readonly argument: string;
+  readonly saferWay?: string;
+}
+
+/** Two sets of values of one type. */
+export interface Edit {
+  readonly before?: unknown;
+  readonly after?: unknown;
+  readonly isPlanned: boolean;
+  /** What holds of the whole. `undefined` is for what cannot be seen. */
+  readonly facts?: Partial<Record<Fact, boolean | undefined>>;
+  /** What comes before each attribute in a report. */
+  readonly prefix?: string;
+}
+
+interface Index {
+  readonly rows: ReadonlyMap<string, Row>;
+  readonly parents: ReadonlySet<string>;
+  readonly lists: Readonly<Record<"outputs" | "computed" | "sets" | "hidden", ReadonlySet<string>>>;
+}
+
+type Judgement = Outcome & { readonly atWorst?: ImpactEffect };
+
+const NO_ENTRY: Judgement = { effect: ImpactEffect.UNKNOWN, reason: "we have no entry for it" };
+const LOOKS_SECRET = /password|secret|token|key/i;
+const indexes = new WeakMap<Table, Index>();
+
+export function indexOf(table: Table): Index {
+  const known = indexes.get(table);
+  if (known) return known;
+  const rows = new Map(table.rows.flatMap((row) => namesIn(row.arguments).map((path) => [path, row] as const)));
+  const parents = new Set([...rows.keys()].filter((path) => path.includes(".")).map((path) => path.split(".")[0]));
+  const setOf = (list?: string): Set<string> => new Set(namesIn(list));
+  const lists = {
+    outputs: setOf(table.outputs),
+    computed: setOf(table.computed),
+    sets: setOf(table.sets),
+    hidden: setOf(table.hidden),
+  };
+  indexes.set(table, { rows, parents, lists });
+  return { rows, parents, lists };
+}
+
+/** What each changed argument does, by its table. */
+export function causesOf(table: Table, edit: Edit): TableCause[] {
+  const index = indexOf(table);
+  const walk = (before: unknown, after: unknown, parent: string): TableCause[] =>
+    [...new Set([...keysOf(before), ...keysOf(after)])].flatMap((name) => {
+      const path = parent + name;
+      const [old, wanted] = [argumentOf(before, name), argumentOf(after, name)];
+      if (old === wanted || index.lists.outputs.has(path)) return [];
+      const hasParts = index.parents.has(path) && keysOf(old).length + keysOf(wanted).length > 0;
+      return hasParts ? walk(old, wanted, `${path}.`) : causesAt(path, old, wanted, table, edit);
+    });
+  return walk(edit.before, edit.after, "");
+}
+
+function causesAt(path: string, old: unknown, wanted: unknown, table: Table, edit: Edit): TableCause[] {
+  const { rows, lists } = indexOf(table);
+  const row = rows.get(path);
+  const name = path.slice(path.lastIndexOf(".") + 1);
+  const given = [old, wanted].map((value) => value ?? table.defaults?.[path]);
+  const [before, after] = given.map((value) =>
+    canonical(value, name, { sets: lists.sets, zeroIsUnset: edit.isPlanned }),
+  );
+  const isComputed = lists.computed.has(path);
+  // A plan leaves unknown what the provider may yet fill in.
+  if (isComputed && (wanted === undefined || (edit.isPlanned && before === undefined && holdsUnknown(wanted))))
+    return [];
+  const isInState = isComputed && !edit.isPlanned && old === undefined;
+  if (!isInState && asText(before) === asText(after)) return [];
+
+  const doubt = isInState
+    ? "the state may have this value already"
+    : surelyDiffer(before, after)
+      ? undefined
+      : "the value is not known before the apply";
+  const judgement = row ? judge(row, given[0], given[1], edit, doubt) : NO_ENTRY;
+  const isShown = (attribute: string): boolean =>
+    (row !== undefined || !LOOKS_SECRET.test(attribute)) &&
+    !attribute.split(/\W/).some((word) => lists.hidden.has(word));
+  // Scalars keep their 0 and false.
+  const parts =
+    typeof (before ?? after) === "object" ? differences(path, before, after) : [[path, ...given] as Difference];
+  return parts.map(([attribute, from, to]) => ({
+    attribute: (edit.prefix ?? "") + attribute,
+    ...judgement,
+    ...(isShown(`${attribute} ${nestedNames([from, to])}`) && { before: shown(from), after: shown(to) }),
+    source: row?.source,
+    argument: path,
+  }));
+}
+
+function judge(row: Row, before: unknown, after: unknown, { facts = {} }: Edit, doubt: string | undefined): Judgement {
+  const possible: Outcome[] = [];
+  const canSee = !isOpaque(before) && !isOpaque(after) && doubt === undefined;
+  const holds = (when: ValueCondition | Fact): boolean | undefined => {
+    if (when in CONDITIONS)
+      return canSee ? CONDITIONS[when as ValueCondition](before, after) : guess(when, before, after, doubt);
+    return when in facts ? facts[when as Fact] : false;
+  };
+  const certain = (row.cases ?? []).find((outcome) => {
+    const verdict = holds(outcome.when);
+    if (verdict !== false) possible.push(outcome);
+    return verdict === true;
+  });
+  if (!certain) possible.push(row);
+  const [{ effect, reason, saferWay }] = possible.slice(-1);
+  const atWorst = worstOf(possible.map((outcome) => outcome.effect));
+  if (atWorst === ImpactEffect.NONE || (possible.length === 1 && doubt === undefined))
+    return { effect, reason, saferWay };
+  const why = doubt ?? "it depends on a value that cannot be seen";
+  return { effect: ImpactEffect.UNKNOWN, reason: `${why}; at worst it is ${atWorst}`, atWorst };
+}
+
+/** Of values that cannot be seen in full but surely differ, it still shows whether each is there. */
+function guess(when: string, before: unknown, after: unknown, doubt: string | undefined): boolean | undefined {
+  const isAboutPresence = when === "emptied" || when === "addedOrRemoved";
+  return isAboutPresence && doubt === undefined ? CONDITIONS[when](before, after) : undefined;
+}
+
+type Difference = [attribute: string, before: unknown, after: unknown];
+
+/** The smallest parts that differ, so that a report can name them. */
+function differences(path: string, before: unknown, after: unknown): Difference[] {
+  const [a, b] = [before ?? {}, after ?? {}];
+  let parts: Difference[] = [];
+  if (isPlainObject(a) && isPlainObject(b)) {
+    parts = Object.keys({ ...a, ...b }).map((key) => [fieldPath(path, key), a[key], b[key]]);
+  } else if (Array.isArray(a) && Array.isArray(b) && a.length === b.length && a.every(isPlainObject)) {
+    parts = a.map((item, position) => [`${path}[${position}]`, item, b[position]]);
+  }
+  const inner = parts.filter(([, from, to]) => asText(from) !== asText(to)).flatMap((part) => differences(...part));
+  return inner.length > 0 ? inner : [[path, before, after]];
+}
+
+function nestedNames(value: unknown): string {
+  if (typeof value !== "object" || value === null) return "";
+  return Object.entries(value)
+    .map(([key, item]) => `${key} ${nestedNames(item)}`)
+    .join(" ");
+}

@@ -1,0 +1,91 @@
+import { Data } from "../../core/data";
+import { entryPath } from "../../core/rule";
+import { causesOf, TableCause } from "../causes";
+import { causesOfAction, changeOf, isDeleted, ownCause } from "../judge";
+import { Resource } from "../model";
+import { isOpaque } from "../opaque";
+import { ImpactChange, ImpactEffect } from "../report";
+import { AZURE_CONFIGURATION, AZURE_EXTENSION, AZURE_KUSTOMIZATION } from "../tables/flux";
+import { asText, objectsIn, valueAt } from "../values";
+import { anyOf, deletion, flagOf, removalOfFlux } from "./pruning";
+
+export function azureChanges(configurations: readonly Resource[], extensions: readonly Resource[]): ImpactChange[] {
+  const changed = ({ action }: Resource): boolean => action !== "none";
+  const isFlux = ({ before, after }: Resource): boolean =>
+    /^microsoft\.flux$/i.test(String((before ?? after)?.extension_type));
+  return [
+    ...configurations
+      .filter(changed)
+      .map((resource) => changeOf(resource, AZURE_CONFIGURATION.kind, configurationCauses(resource))),
+    ...extensions
+      .filter(changed)
+      .filter(isFlux)
+      .map((resource) => changeOf(resource, AZURE_EXTENSION.kind, extensionCauses(resource, configurations))),
+  ].filter((change) => change !== undefined);
+}
+
+function configurationCauses(resource: Resource): TableCause[] {
+  const { before, after, isPlanned } = resource;
+  const withoutList = ({ kustomizations: _, ...rest }: Data = {}): Data => rest;
+  const causes = causesOfAction(resource, AZURE_CONFIGURATION, () => [
+    ...causesOf(AZURE_CONFIGURATION, {
+      before: withoutList(before),
+      after: withoutList(after),
+      isPlanned,
+      facts: { prunes: prunes(after) },
+    }),
+    ...kustomizationCauses(resource),
+  ]);
+  if (!isDeleted(causes)) return causes;
+  // Whether suspension protects a deleted configuration is not documented, so it does not count.
+  const each = isHidden(before)
+    ? [deletion("kustomizations", undefined)]
+    : listOf(before).map((old) => deletion(pathOf(old), flagOf(old.garbage_collection_enabled)));
+  return [...causes, ...each.filter(({ effect }) => effect !== ImpactEffect.IN_PLACE)];
+}
+
+/** They are a set, in which a plan shows an edited one as removed and added, so they are paired by name. */
+function kustomizationCauses({ before, after, isPlanned }: Resource): TableCause[] {
+  if (isHidden(before) || isHidden(after)) {
+    const cause = ownCause("kustomizations", ImpactEffect.UNKNOWN, "they cannot be seen, and one that prunes may go");
+    return asText(before?.kustomizations) === asText(after?.kustomizations)
+      ? []
+      : [{ ...cause, atWorst: ImpactEffect.PRUNE }];
+  }
+  const [old, wanted] = [before, after].map((values) => new Map(listOf(values).map((item) => [item.name, item])));
+  const mayBeRenamed = [...wanted.keys()].some((name) => isOpaque(name) && !old.has(name));
+  return [...new Set([...old.keys(), ...wanted.keys()])].flatMap((name) => {
+    const [from, to] = [old.get(name), wanted.get(name)];
+    if (!from) return ownCause(pathOf({ name }), ImpactEffect.IN_PLACE, "it is new, and Flux applies it");
+    const did = flagOf(from.garbage_collection_enabled);
+    if (!to) return deletion(pathOf(from), did && mayBeRenamed ? undefined : did);
+    const facts = { prunes: flagOf(to.garbage_collection_enabled) };
+    return causesOf(AZURE_KUSTOMIZATION, { before: from, after: to, isPlanned, facts, prefix: `${pathOf(to)}.` });
+  });
+}
+
+function extensionCauses(extension: Resource, configurations: readonly Resource[]): TableCause[] {
+  const causes = causesOfAction(extension, AZURE_EXTENSION, () => causesOf(AZURE_EXTENSION, extension));
+  if (!isDeleted(causes)) return causes;
+  const onCluster = configurations.filter(({ before }) => before && before.cluster_id === extension.before?.cluster_id);
+  return [
+    ...causes,
+    ...removalOfFlux(anyOf(onCluster.filter(({ after }) => after).map(({ before }) => prunes(before)))),
+  ];
+}
+
+function prunes(values: Data | undefined): boolean | undefined {
+  return isHidden(values) ? undefined : anyOf(listOf(values).map((item) => flagOf(item.garbage_collection_enabled)));
+}
+
+function listOf(values: Data | undefined): Data[] {
+  return objectsIn(values?.kustomizations);
+}
+
+function isHidden(values: Data | undefined): boolean {
+  return [valueAt(values, "kustomizations")].flat().some((item) => typeof item === "string");
+}
+
+function pathOf({ name }: Data): string {
+  return entryPath("kustomizations", String(name));
+}

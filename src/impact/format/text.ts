@@ -1,0 +1,81 @@
+import { printable } from "../../core/printable";
+import type { Assessment } from "../assess";
+import { ImpactCause, ImpactChange, ImpactEffect } from "../report";
+import { rankOf } from "../verdict";
+import { diffLinesOf, groupsOf, nodesOf, placeOf, remarksOf, summaryOf, titleOf } from "./wording";
+
+const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, magenta: 35 };
+const WIDEST_TITLE = 50;
+
+type Paint = (style: keyof typeof CODES | undefined, text: string) => string;
+
+/** A table of all changes, and then the causes of each. */
+export function asTerminalText(assessment: Assessment, hasColour: boolean): string {
+  const paint: Paint = (style, text) =>
+    hasColour && style ? `\x1b[${CODES[style]}m${printable(text)}\x1b[0m` : printable(text);
+  const { changes } = assessment;
+  const sections = [
+    changes.length > 0 ? table(changes, paint) : [],
+    ...changes.map((change) => details(change, paint)),
+    [summaryOf(assessment)],
+  ];
+  return sections
+    .filter(({ length }) => length > 0)
+    .map((lines) => `${lines.join("\n")}\n`)
+    .join("\n");
+}
+
+function table(changes: readonly ImpactChange[], paint: Paint): string[] {
+  const rows = [
+    ["EFFECT", "WHAT", "NODES"],
+    ...changes.map((change) => [change.effect, printable(titleOf(change)), nodesOf(change)]),
+  ];
+  const widthOf = (column: number): number =>
+    Math.min(
+      rows.reduce((widest, row) => Math.max(widest, row[column].length), 0),
+      WIDEST_TITLE,
+    );
+  const [effectWidth, titleWidth] = [widthOf(0), widthOf(1)];
+  return rows.map(([effect, title, nodes], position) => {
+    const rest = `  ${title.padEnd(titleWidth)}  ${nodes}`.trimEnd();
+    const first = effect.padEnd(effectWidth);
+    return position === 0 ? paint("bold", first + rest) : paint(colourOf(effect as ImpactEffect), first) + rest;
+  });
+}
+
+function details(change: ImpactChange, paint: Paint): string[] {
+  const { groups, more } = groupsOf(change);
+  const causes = groups.flatMap((group) => {
+    const [{ effect, reason }] = group;
+    const why = paint("dim", `    ${effect === change.effect ? "" : `${effect}: `}${reason}`);
+    return [...group.flatMap((cause) => [paint(undefined, `  ${editOf(cause)}`), ...diffOf(cause, paint)]), why];
+  });
+  const remarks = [
+    ...(more ? [more] : []),
+    ...remarksOf(change),
+    ...(change.saferWay ? [`Safer: ${change.saferWay}`] : []),
+  ];
+  return [
+    `${paint(colourOf(change.effect), change.effect)} ${paint("bold", placeOf(change))}`,
+    ...causes,
+    ...remarks.map((remark) => paint(undefined, `  ${remark}`)),
+  ];
+}
+
+function editOf({ attribute, before, after }: ImpactCause): string {
+  return before === undefined && after === undefined
+    ? attribute
+    : `${attribute}: ${before ?? "(not set)"} -> ${after ?? "(not set)"}`;
+}
+
+function diffOf(cause: ImpactCause, paint: Paint): string[] {
+  const styleOf = (line: string): "green" | "red" | undefined =>
+    line.startsWith("+") ? "green" : line.startsWith("-") ? "red" : undefined;
+  return diffLinesOf(cause).map((line) => paint(styleOf(line), `    ${line.replaceAll("\t", "    ")}`));
+}
+
+function colourOf(effect: ImpactEffect): keyof typeof CODES {
+  if (effect === ImpactEffect.UNKNOWN) return "magenta";
+  if (rankOf(effect) >= rankOf(ImpactEffect.REPLACE)) return "red";
+  return rankOf(effect) > rankOf(ImpactEffect.NEW_NODES_ONLY) ? "yellow" : "green";
+}

@@ -1,0 +1,168 @@
+import { Data, isPlainObject } from "../../core/data";
+import { splitTemplate } from "../../core/template";
+import { generatedId, isOpaque, unknownValue } from "../opaque";
+import { namesIn } from "../tables/table";
+import { argumentOf, canonical, objectsIn } from "../values";
+import { HARMLESS, IDENTITIES } from "./neighbours";
+
+const NAME = "[A-Za-z_][\\w-]*";
+const REFERENCE = `((?:data\\.)?${NAME}\\.${NAME})((?:\\.${NAME}|\\[[^\\]\\[]*\\])*)`;
+const ONE_REFERENCE = new RegExp(`^${REFERENCE}$`);
+const REFERENCES = new RegExp(`(?<![\\w.-])${REFERENCE}`, "g");
+const CALL = /^(base64encode|sensitive|tostring)\((.*)\)$/s;
+const ESCAPES: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t" };
+const IDS = ["id", "arn", "name"];
+
+export const META_ARGUMENTS: readonly string[] =
+  "// connection count depends_on for_each lifecycle provider provisioner".split(" ");
+
+/** A block of a configuration, which JSON allows inside a list. */
+export function blockAt(config: Data, ...keys: string[]): Data | undefined {
+  return objectsIn(keys.reduce<unknown>(argumentOf, config))[0];
+}
+
+/**
+ * Works out the values of one stack as far as its text allows.
+ *
+ * What only an apply knows becomes a mark that depends on all that the value could depend on. So a value whose mark is
+ * the same in two synths does not change, even though no one knows what it is.
+ */
+export class Evaluator {
+  private readonly memory = new Map<string, unknown>();
+
+  public constructor(
+    private readonly config: Data,
+    /** The address that a resource has after the moves of the later synth. */
+    private readonly moved: (address: string) => string,
+    private readonly stackNamed: (name: string) => Evaluator | undefined,
+  ) {}
+
+  /** The arguments of a resource, a data source or a module, if the stack has it. */
+  public argumentsOf(address: string): Data | undefined {
+    return this.once(address, () => {
+      const parts = address.split(".");
+      const block = blockAt(
+        this.config,
+        ...(parts[0] === "data" || parts[0] === "module" ? parts : ["resource", ...parts]),
+      );
+      if (!block) return undefined;
+      return this.value(Object.fromEntries(Object.entries(block).filter(([name]) => !META_ARGUMENTS.includes(name))));
+    }) as Data | undefined;
+  }
+
+  public value(written: unknown): unknown {
+    if (typeof written === "string") return this.template(written, (text) => text);
+    if (Array.isArray(written)) return written.map((item: unknown) => this.value(item));
+    if (!isPlainObject(written)) return written;
+    const entries = Object.entries(written).flatMap(([key, item]): [string, unknown][] => {
+      const blocks = key === "dynamic" && isPlainObject(item) ? Object.entries(item) : [];
+      if (blocks.some(([, block]) => argumentOf(block, "for_each") !== undefined)) {
+        return blocks.map(([name, block]) => [name, unknownValue(this.value(block))]);
+      }
+      return [[String(this.value(key)), this.value(item)]];
+    });
+    return Object.fromEntries(entries);
+  }
+
+  /** What an expression without its `${…}` gives. */
+  public expression(written: string): unknown {
+    const code = written.trim();
+    const [, address, rest] = ONE_REFERENCE.exec(code) ?? [];
+    if (address) return this.reference(address, rest);
+    const quoted = this.quoted(code);
+    if (quoted !== undefined) return quoted;
+    const [, name, argument] = CALL.exec(code) ?? [];
+    const text = name && name !== "sensitive" ? this.quoted(argument) : undefined;
+    // These lose nothing, so an edit of the text around the unknown parts is still sure to show.
+    if (typeof text === "string" && name === "base64encode") {
+      return isOpaque(text) ? `${unknownValue(name)}${text}` : Buffer.from(text).toString("base64");
+    }
+    return (
+      text ??
+      unknownValue(
+        code.replace(REFERENCES, (_, block: string, path: string) => JSON.stringify(this.reference(block, path)) ?? ""),
+      )
+    );
+  }
+
+  private template(template: string, unescape: (text: string) => string): unknown {
+    if (!template.includes("{")) return unescape(template);
+    const parts = splitTemplate(template).map((part, position) => {
+      if (position % 2 === 0) return unescape(part).replace(/([$%])\1\{/g, "$1{");
+      return part.startsWith("$")
+        ? this.expression(part.slice(2, -1))
+        : unknownValue(this.expression(part.slice(2, -1)));
+    });
+    if (parts.length === 3 && parts[0] === "" && parts[2] === "") return parts[1];
+    return parts.map((part) => (typeof part === "object" ? unknownValue(part) : String(part))).join("");
+  }
+
+  /** The value of code that is one string in quotes. */
+  private quoted(code: string): unknown {
+    const inner = /^"(.*)"$/s.exec(code)?.[1];
+    const isOneString = (text: string): boolean =>
+      splitTemplate(text).every((part, position) => position % 2 === 1 || !part.replace(/\\./gs, "").includes('"'));
+    if (inner === undefined || !isOneString(inner)) return undefined;
+    return this.template(inner, (text) =>
+      text.replace(/\\(u[\da-fA-F]{4}|.)/gs, (_, escape: string) =>
+        escape.length > 1 ? String.fromCharCode(parseInt(escape.slice(1), 16)) : (ESCAPES[escape] ?? escape),
+      ),
+    );
+  }
+
+  private reference(address: string, rest: string): unknown {
+    return this.once(`${address}${rest} `, () => {
+      const [kind, name] = address.split(".");
+      if (kind === "var") return unknownValue([address, rest, blockAt(this.config, "variable", name)?.default]);
+      if (kind === "local") {
+        const value = this.once(address, () =>
+          this.value(
+            objectsIn(this.config.locals)
+              .map((locals) => locals[name])
+              .find((found) => found !== undefined),
+          ),
+        );
+        return rest === "" && value !== undefined ? value : unknownValue([value ?? address, rest]);
+      }
+      const values = this.argumentsOf(address);
+      if (!values) return unknownValue([address, rest]);
+      if (kind === "data" || kind === "module")
+        return this.outputOfOtherStack(address, rest) ?? unknownValue([address, rest, values]);
+      return this.attribute(address, values, rest.slice(1));
+    });
+  }
+
+  private attribute(address: string, values: Data, path: string): unknown {
+    if (Object.hasOwn(values, path) && values[path] !== null) return values[path];
+    const identity = IDENTITIES[address.split(".")[0]];
+    const pick = (names: readonly string[]): unknown =>
+      names.map((name) => [name, canonical(values[name])]).filter(([, value]) => value !== undefined);
+    const all = pick(
+      Object.keys(values)
+        .filter((name) => !HARMLESS.includes(name))
+        .sort(),
+    );
+    const place = [this.moved(address), path];
+    if (!identity) return IDS.includes(path) ? generatedId(place, all) : unknownValue([place, all]);
+    const [naming, doubtful] = [identity.naming, identity.doubtful].map((names) => pick(namesIn(names)));
+    if (IDS.includes(path))
+      return isOpaque(naming) ? generatedId(place, [naming, doubtful]) : generatedId([place, naming], doubtful);
+    // A template's version follows its contents. What else a cloud computes, such as an endpoint, lasts as long as the id.
+    return unknownValue([place, /version/.test(path) ? [all, values.description] : [naming, doubtful]]);
+  }
+
+  private outputOfOtherStack(address: string, rest: string): unknown {
+    const stack = this.stackNamed(address.replace("data.terraform_remote_state.cross-stack-reference-input-", ""));
+    const output = stack && blockAt(stack.config, "output", rest.replace(".outputs.", ""));
+    return output && stack.value(output.value);
+  }
+
+  /** A reference that leads back to itself ends there. */
+  private once(key: string, compute: () => unknown): unknown {
+    if (!this.memory.has(key)) {
+      this.memory.set(key, undefined);
+      this.memory.set(key, compute());
+    }
+    return this.memory.get(key);
+  }
+}

@@ -1,0 +1,112 @@
+import { groupBy } from "../../core/data";
+import { causesOf, TableCause } from "../causes";
+import { causesOfAction, ownCause } from "../judge";
+import { Resource } from "../model";
+import { holdsUnknown } from "../opaque";
+import { ImpactEffect } from "../report";
+import { EKS_NODE_GROUP, LAUNCH_TEMPLATE } from "../tables/eks";
+import { numberAt, textAt, valueAt } from "../values";
+import { Platform, Size } from "./platform";
+
+const { NONE, ROLL, REPLACE, REJECTED } = ImpactEffect;
+const VERSION = "launch_template.version";
+const RESIZE_FIRST = "Resize the group first, with `aws eks update-nodegroup-config`.";
+
+export function eksPlatform(templates: readonly Resource[]): Platform {
+  const changed = templates.filter(({ action }) => action !== "none" && action !== "create");
+  const [byId, byName] = ["id", "name"].map((key) => groupBy(changed, ({ before }) => valueAt(before, key)));
+  const templateOf = (group: Resource): Resource | undefined => {
+    if (changed.length === 0) return undefined;
+    const [id, name] = ["id", "name"].map((key) => valueAt(group.before, `launch_template.${key}`));
+    return id ? byId.get(id)?.[0] : name ? byName.get(name)?.[0] : undefined;
+  };
+  return {
+    table: EKS_NODE_GROUP,
+    identityOf: (values) =>
+      textAt(values, "node_group_name") ? [values?.cluster_name, values?.node_group_name] : undefined,
+    nameOf: (values) => textAt(values, "node_group_name") ?? textAt(values, "node_group_name_prefix"),
+    sizeOf,
+    startsWith: (values) => numberAt(values, "scaling_config.desired_size"),
+    refine: (group, causes) => [...withTemplate(group, causes, templateOf(group)), ...outOfBounds(group, causes)],
+    paceOf({ before }) {
+      // A new limit is sent only after the roll.
+      const atATimePercent = numberAt(before, "update_config.max_unavailable_percentage");
+      return atATimePercent
+        ? { atATimePercent }
+        : { atATime: numberAt(before, "update_config.max_unavailable") || undefined };
+    },
+    notesOf,
+  };
+}
+
+function sizeOf(values: unknown): Size {
+  const [count, min, max] = ["desired", "min", "max"].map((name) => numberAt(values, `scaling_config.${name}_size`));
+  return count !== undefined && count === min && count === max ? { count } : { count, min, max };
+}
+
+/** The plan only says that the version is unknown. What changed in the template says whether there is a new one. */
+function withTemplate(group: Resource, causes: TableCause[], template: Resource | undefined): TableCause[] {
+  if (!template) return causes;
+  const edits = (): TableCause[] => causesOf(LAUNCH_TEMPLATE, { ...template, prefix: "launch_template: " });
+  const inTemplate = causesOfAction(template, LAUNCH_TEMPLATE, edits);
+  if (template.action === "delete" || template.action === "forget") return causes;
+  const isRemade = inTemplate.some(({ effect }) => effect === REPLACE);
+  const isLinked = ({ argument }: TableCause): boolean => /^launch_template\.(id|name)$/.test(argument);
+  if (isRemade) return causes.some(isLinked) ? [...causes, ...inTemplate] : causes;
+
+  const version = valueAt(group.after, VERSION);
+  const own = causes.find(({ argument }) => argument === VERSION);
+  const others = causes.filter((cause) => cause !== own);
+  if (own && !holdsUnknown(version) && version !== "$Latest") return [...causes, ...inTemplate];
+  if (!own && version !== "$Latest") {
+    // The provider makes a version for a description, but does not tell the plan.
+    const comesLater = ({ argument }: TableCause): boolean =>
+      argument === "description" && group.isPlanned && isAtLatest(group, template);
+    const reason = "the group stays on its version of the template";
+    return [
+      ...causes,
+      ...inTemplate.map((cause) =>
+        comesLater(cause) ? cause : { ...cause, effect: NONE, reason, saferWay: undefined },
+      ),
+    ];
+  }
+  // With no new version, the group may still move to one that was there before.
+  const movesDefault = inTemplate.some(({ argument }) => argument.endsWith("default_version"));
+  const mayCatchUp = movesDefault || (group.isPlanned && !isAtLatest(group, template));
+  const isSettled = inTemplate.some(({ effect }) => effect === ROLL) || (inTemplate.length > 0 && !mayCatchUp);
+  return [...(isSettled ? others : causes), ...inTemplate];
+}
+
+function isAtLatest(group: Resource, template: Resource): boolean {
+  const latest = numberAt(template.before, "latest_version");
+  return latest === undefined || numberAt(group.before, VERSION) === latest;
+}
+
+/** With the size left to an autoscaler, the provider sends the live size beside the new bounds. */
+function outOfBounds(group: Resource, causes: readonly TableCause[]): TableCause[] {
+  if (group.action !== "update" || causes.some(({ effect }) => effect === REPLACE)) return [];
+  const [old, now] = [sizeOf(group.before), sizeOf(group.after)];
+  const [fewest, most] = [now.count ?? old.min, now.count ?? old.max];
+  const refusal = (bound: string, side: string): TableCause[] => [
+    ownCause(
+      `scaling_config.${bound}_size`,
+      REJECTED,
+      `EKS refuses a bound that is ${side} the group's size`,
+      RESIZE_FIRST,
+    ),
+  ];
+  if (now.min !== undefined && most !== undefined && now.min > most) return refusal("min", "above");
+  return now.max !== undefined && fewest !== undefined && now.max < fewest ? refusal("max", "below") : [];
+}
+
+function notesOf({ before, after }: Resource, causes: readonly TableCause[]): string[] {
+  const [old, now] = [sizeOf(before), sizeOf(after)];
+  const narrows = (now.min ?? 0) > (old.min ?? Infinity) || (now.max ?? Infinity) < (old.max ?? 0);
+  const rolls = causes.some(({ effect }) => effect === ROLL);
+  const notes: Record<string, boolean> = {
+    [`EKS refuses bounds that leave out the live size, which only a plan shows. ${RESIZE_FIRST}`]:
+      narrows && now.count === undefined,
+    "The roll still uses the old update_config.": rolls && causes.some(({ argument }) => argument === "update_config"),
+  };
+  return Object.keys(notes).filter((note) => notes[note]);
+}

@@ -1,0 +1,183 @@
+import { ImpactEffect } from "../report";
+import { NEW_POOL_FIRST, POOL_REMOVAL, Row, Table } from "./table";
+
+const { NONE, IN_PLACE, DRAIN, SCALE_DOWN, ROLL, REPLACE, REJECTED, UNKNOWN } = ImpactEffect;
+const CONTAINERS = "https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.55.0/internal/services/containers";
+const PROVIDER = `${CONTAINERS}/kubernetes_cluster_node_pool_resource.go`;
+const DOCS = "https://learn.microsoft.com/azure/aks";
+
+export const ROTATION = "the provider rotates the pool through a temporary one, so every pod moves twice";
+
+const ROTATES: Omit<Row, "arguments"> = {
+  effect: ROLL,
+  reason: ROTATION,
+  saferWay: NEW_POOL_FIRST,
+  source: PROVIDER,
+  cases: [
+    {
+      when: "lacksRotationName",
+      effect: REJECTED,
+      reason: "it needs a rotation, and the pool has no temporary_name_for_rotation",
+      saferWay: "Set temporary_name_for_rotation.",
+    },
+  ],
+};
+
+const REPLACES = { effect: REPLACE, reason: "Azure cannot change it on a pool", saferWay: NEW_POOL_FIRST };
+const KEEP_IT_SET = {
+  effect: REPLACE,
+  reason: "Azure cannot unset it",
+  saferWay: "Keep it set, to the value that you want.",
+};
+
+export const AKS_NODE_POOL: Table = {
+  kind: "AKS node pool",
+  outputs: "id",
+  computed: "vm_size node_count max_pods os_disk_size_gb os_sku kubelet_disk_type orchestrator_version node_labels",
+  sets: "zones allowed_unsafe_sysctls",
+  defaults: {
+    mode: "User",
+    os_disk_type: "Managed",
+    os_type: "Linux",
+    priority: "Regular",
+    scale_down_mode: "Delete",
+    spot_max_price: -1,
+  },
+  removal: POOL_REMOVAL,
+  rows: [
+    {
+      arguments: `name kubernetes_cluster_id os_type priority eviction_policy spot_max_price gpu_instance gpu_driver
+        host_group_id capacity_reservation_group_id proximity_placement_group_id node_public_ip_prefix_id windows_profile`,
+      ...REPLACES,
+      source: PROVIDER,
+    },
+    {
+      arguments: `vm_size zones max_pods os_disk_size_gb os_disk_type kubelet_config kubelet_disk_type linux_os_config
+        fips_enabled host_encryption_enabled node_public_ip_enabled ultra_ssd_enabled snapshot_id vnet_subnet_id
+        pod_subnet_id`,
+      ...ROTATES,
+    },
+    {
+      arguments: "os_sku",
+      effect: ROLL,
+      reason: "Azure moves each node to the other image",
+      source: PROVIDER,
+      cases: [{ when: "leavesLinux", ...REPLACES, reason: "a pool can change only between Ubuntu and Azure Linux" }],
+    },
+    {
+      arguments: "orchestrator_version",
+      effect: ROLL,
+      reason: "Azure upgrades each node",
+      source: `${DOCS}/upgrade-aks-node-pools-rolling`,
+      cases: [{ when: "older", effect: REJECTED, reason: "an upgrade does not go back", saferWay: NEW_POOL_FIRST }],
+    },
+    {
+      arguments: "upgrade_settings.drain_timeout_in_minutes upgrade_settings.undrainable_node_behavior",
+      effect: IN_PLACE,
+      reason: "it is for later upgrades",
+      source: PROVIDER,
+      cases: [{ when: "emptied", ...KEEP_IT_SET }],
+    },
+    {
+      arguments:
+        "upgrade_settings.max_surge upgrade_settings.max_unavailable upgrade_settings.node_soak_duration_in_minutes",
+      effect: IN_PLACE,
+      reason: "it is for upgrades",
+      source: PROVIDER,
+    },
+    {
+      arguments: "node_count",
+      effect: IN_PLACE,
+      reason: "nodes are added",
+      source: `${DOCS}/scale-node-pools`,
+      cases: [{ when: "lower", effect: SCALE_DOWN, reason: "Azure drains and removes nodes" }],
+    },
+    {
+      arguments: "max_count",
+      effect: IN_PLACE,
+      reason: "only a bound moves",
+      source: PROVIDER,
+      cases: [{ when: "lowerLimit", effect: SCALE_DOWN, reason: "the pool may have fewer nodes" }],
+    },
+    {
+      arguments: "min_count auto_scaling_enabled",
+      effect: IN_PLACE,
+      reason: "it is the autoscaler's setting",
+      source: PROVIDER,
+    },
+    {
+      arguments: "node_labels",
+      effect: IN_PLACE,
+      reason: "running nodes get the labels",
+      source: `${DOCS}/use-labels`,
+    },
+    {
+      arguments: "node_taints",
+      effect: IN_PLACE,
+      reason: "running nodes get the taints",
+      source: `${DOCS}/use-node-taints`,
+      cases: [
+        {
+          when: "addsNoExecute",
+          effect: DRAIN,
+          reason: "a new NoExecute taint evicts pods that do not tolerate it, on all nodes at once",
+          saferWay: "Add the toleration first, or use NoSchedule.",
+        },
+      ],
+    },
+    {
+      arguments: "mode",
+      effect: IN_PLACE,
+      reason: "it is a setting of the pool, though Azure keeps a cluster's last system pool",
+      source: `${DOCS}/use-system-pools`,
+    },
+    {
+      arguments: "scale_down_mode",
+      effect: IN_PLACE,
+      reason: "it is for later scale-downs, though Delete also removes stopped nodes",
+      source: `${DOCS}/scale-down-mode`,
+    },
+    { arguments: "tags", effect: IN_PLACE, reason: "the scale set gets the tags", source: PROVIDER },
+    {
+      arguments: "temporary_name_for_rotation timeouts",
+      effect: NONE,
+      reason: "only the provider reads it",
+      source: PROVIDER,
+    },
+    {
+      arguments: "workload_runtime node_network_profile",
+      effect: UNKNOWN,
+      reason: "the provider sends it as an update, and Azure does not say what that does to nodes",
+      source: PROVIDER,
+    },
+  ],
+};
+
+const CLUSTER = `${CONTAINERS}/kubernetes_cluster_resource.go`;
+
+/** The `default_node_pool` of a cluster. A later row takes the place of an earlier one. */
+export const AKS_DEFAULT_POOL: Table = {
+  ...AKS_NODE_POOL,
+  kind: "AKS default pool",
+  computed: `${AKS_NODE_POOL.computed} workload_runtime`,
+  defaults: { ...AKS_NODE_POOL.defaults, type: "VirtualMachineScaleSets" },
+  removal: { reason: "the whole cluster is deleted" },
+  rows: [
+    ...AKS_NODE_POOL.rows,
+    { arguments: "name only_critical_addons_enabled", ...ROTATES, source: CLUSTER },
+    {
+      arguments: `type gpu_instance gpu_driver host_group_id capacity_reservation_group_id proximity_placement_group_id
+        node_public_ip_prefix_id`,
+      effect: REPLACE,
+      reason: "it replaces the whole cluster",
+      saferWay: "Give it to a pool of its own.",
+      source: CLUSTER,
+    },
+    {
+      arguments: "os_sku",
+      effect: ROLL,
+      reason: "Azure moves each node to the other image, or the provider rotates the pool",
+      source: CLUSTER,
+    },
+  ],
+};

@@ -1,0 +1,34 @@
+import { compareVersions } from "../../core/units";
+import { canonical } from "../values";
+import { ValueCondition } from "./table";
+
+const isNumber = (value: unknown): boolean => value !== undefined && value !== "" && Number.isFinite(Number(value));
+const isLower = (before: unknown, after: unknown): boolean =>
+  isNumber(before) && isNumber(after) && Number(after) < Number(before);
+const isEmpty = (value: unknown): boolean => canonical(value) === undefined;
+
+function evictingTaints(taints: unknown): string[] {
+  return [taints ?? []]
+    .flat()
+    .map((taint) => JSON.stringify(canonical(taint)) ?? "")
+    .filter((text) => /NoExecute|NO_EXECUTE/.test(text));
+}
+
+function versionOf(value: unknown): string {
+  return String(value).replace(/^v/, "").replace("-", ".");
+}
+
+/** Each is given two values that differ, and that can be seen. */
+export const CONDITIONS: Readonly<Record<ValueCondition, (before: unknown, after: unknown) => boolean>> = {
+  lower: isLower,
+  // Providers write 0 for no limit.
+  lowerLimit: (before, after) => isLower(before, after) && Number(after) > 0,
+  older: (before, after) =>
+    !isEmpty(before) && !isEmpty(after) && compareVersions(versionOf(after), versionOf(before)) < 0,
+  emptied: (_, after) => isEmpty(after),
+  addedOrRemoved: (before, after) => isEmpty(before) || isEmpty(after),
+  addsNoExecute: (before, after) => evictingTaints(after).some((taint) => !evictingTaints(before).includes(taint)),
+  leavesLinux: (before, after) => ![before, after].every((sku) => /^(Ubuntu|AzureLinux)/.test(String(sku))),
+  dropsItems: (before, after) => !isEmpty(before) && !`${String(after)},`.startsWith(`${String(before)},`),
+  turnedOn: (_, after) => !isEmpty(after),
+};
