@@ -32,7 +32,7 @@ const project = new cdktf.ConstructLibraryCdktf({
 
   peerDeps: Object.entries(OPTIONAL_PEERS).map(([name, version]) => `${name}@^${version}`),
   // Exact versions: the first three write what nodes get, where one changed byte rolls or reboots them all.
-  bundledDeps: ["smol-toml@1.9.1", "yaml@2.8.1", "pako@2.1.0", "fastest-levenshtein@1.0.16"],
+  bundledDeps: ["smol-toml@1.9.1", "yaml@2.8.1", "pako@2.1.0", "fastest-levenshtein@1.0.16", "diff@10.0.1"],
   devDeps: [
     "@eslint/js@^9",
     "@grpc/grpc-js@^1",

@@ -21,6 +21,8 @@ import { firstReleaseWith } from "./versions";
 export interface Review {
   readonly subject: Subject;
   readonly problems: Problem[];
+  /** The paths of fields that no schema has, and that the subject therefore lacks. */
+  readonly unknownFields: string[];
 }
 
 /** Judges one manifest alone, whether props or a file gave it. The findings' paths are those of the manifest. */
@@ -46,7 +48,9 @@ export function review(object: Data, kind: Kind, circumstances: Circumstances): 
     ...under(kubeletTypes, [...asWarnings(kubelet.unknown), ...kubelet.invalid]),
     ...runRules(rules, subject).filter(({ finding }) => !isUnread(finding, hidden)),
   ];
-  return { subject, problems };
+  // A key in another case is only a warning, as it is read.
+  const strays = [...crd.unknown, ...ignition.unknown, ...kubelet.unknown].filter(({ severity }) => !severity);
+  return { subject, problems, unknownFields: strays.map(({ path }) => path) };
 }
 
 /** A rule would take a value that it cannot see for a missing one. */

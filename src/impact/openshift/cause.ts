@@ -1,0 +1,26 @@
+import { ImpactEffect } from "../report";
+import { WeighedCause } from "../verdict";
+import { Entry } from "./table";
+
+/** A cause, with what it adds to the change that it is part of. */
+export interface Cause extends WeighedCause {
+  readonly saferWay?: string;
+  readonly note?: string;
+}
+
+/** A cause that has no attribute yet. */
+export type Outcome = Omit<Cause, "attribute">;
+
+export function outcomeOf({ effect, reason, source, saferWay }: Entry): Outcome {
+  return { effect, reason, source, saferWay };
+}
+
+/** What may or may not happen. */
+export function doubted<T extends Outcome>(outcome: T, doubt: string): T {
+  if (outcome.effect === ImpactEffect.UNKNOWN) return outcome;
+  return { ...outcome, effect: ImpactEffect.UNKNOWN, atWorst: outcome.effect, reason: `${doubt}; ${outcome.reason}` };
+}
+
+export function doubtedUnless<T extends Outcome>(isSure: boolean, outcome: T): T {
+  return isSure ? outcome : doubted(outcome, "its value is not known until apply");
+}

@@ -1,0 +1,82 @@
+import { groupBy, mapStrings, nonEmpty, withoutUnset } from "../../core/data";
+import { Delivered } from "../model";
+import { withMarksInWords } from "../opaque";
+import { ImpactChange, ImpactEffect } from "../report";
+import { verdictOf } from "../verdict";
+import { Cause } from "./cause";
+import { PoolLayout } from "./layout";
+import { Account } from "./ledger";
+import { isPaused, nodesOf } from "./nodes";
+import { Pair } from "./pairs";
+import { PAUSE, POOLED_KINDS, SOURCES } from "./table";
+
+const { NONE, NEW_NODES_ONLY, REJECTED } = ImpactEffect;
+
+/** Sums up what was found about one object. */
+export function changeOf(pair: Pair, account: Account): ImpactChange {
+  const found = distinct(account.causes);
+  const verdict = verdictOf(found.length > 0 ? found : [withoutConsequence(pair, account)]);
+  const { effect } = verdict;
+  const causes = verdict.causes as Cause[];
+  const pools = [...(account.affected.size > 0 ? account.affected : account.reached)];
+  const touchesNodes = account.affected.size > 0 && ![NONE, NEW_NODES_ONLY, REJECTED].includes(effect);
+  const paused = effect === NONE || effect === REJECTED ? [] : namesOf(pools.filter(isPaused));
+  const notes = [
+    ...paused.map((name) => `the pool ${name} is paused, and holds this back until it is unpaused`),
+    ...account.notes,
+    ...causes.flatMap(({ note }) => note ?? []),
+    ...notesOnPools(pair, pools),
+  ];
+  const { address, stack } = (pair.deliveredAfter ?? pair.deliveredBefore) as Delivered;
+  const change: ImpactChange = {
+    address,
+    kind: pair.kind,
+    effect,
+    causes: causes.map((cause) => ({ ...cause, saferWay: undefined, note: undefined })),
+    name: pair.name,
+    stack,
+    nodes: touchesNodes ? nodesOf(pools) : undefined,
+    pools: nonEmpty(namesOf(pools)),
+    pausedPools: nonEmpty(paused),
+    notes: nonEmpty([...new Set(notes)]),
+    saferWay: saferWayOf(causes.filter((cause) => cause.effect === effect)),
+  };
+  return mapStrings(withoutUnset(change), withMarksInWords);
+}
+
+/** Pools give the same causes, and that a field is harmless by itself is not worth saying beside what it leads to. */
+function distinct(causes: ReadonlySet<Cause>): Cause[] {
+  const byText = new Map(Array.from(causes, (cause) => [JSON.stringify(cause), cause]));
+  return [...groupBy([...byText.values()], ({ attribute }) => attribute).values()].flatMap(
+    (group) => nonEmpty(group.filter(({ effect }) => effect !== NONE)) ?? group,
+  );
+}
+
+function withoutConsequence({ kind }: Pair, { reached }: Account): Cause {
+  const attribute = "spec";
+  if (POOLED_KINDS.includes(kind) && reached.size === 0) {
+    return { attribute, effect: NONE, reason: "no pool selects it", source: SOURCES.render };
+  }
+  return { attribute, effect: NONE, reason: "the merged config of each pool stays the same", source: SOURCES.merge };
+}
+
+function notesOnPools({ kind }: Pair, pools: readonly PoolLayout[]): string[] {
+  if (!POOLED_KINDS.includes(kind)) return [];
+  if (pools.length === 0)
+    return ["no pool selects it as it is written; if a tool adds its labels, give the tool's output"];
+  const assumed = namesOf(pools.filter(({ isAssumed }) => isAssumed));
+  return [
+    ...(assumed.length > 0 ? [`these pools are not in the input, and were assumed: ${assumed.join(", ")}`] : []),
+    ...(pools.some(({ name }) => name === undefined) ? ["the input does not show which pools it reaches, if any"] : []),
+  ];
+}
+
+/** A way around one of several causes is no way around the change. */
+function saferWayOf(causes: readonly Cause[]): string | undefined {
+  const ways = new Set(causes.flatMap(({ saferWay }) => saferWay ?? []));
+  return ways.has(PAUSE) ? PAUSE : [...ways].join("; ") || undefined;
+}
+
+function namesOf(pools: readonly PoolLayout[]): string[] {
+  return pools.flatMap(({ name }) => name ?? []).sort();
+}

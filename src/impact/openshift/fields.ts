@@ -1,0 +1,56 @@
+import { isPlainObject } from "../../core/data";
+import { fieldPath, isWithin } from "../../core/rule";
+import { holdsUnknown, isOpaque } from "../opaque";
+import { ImpactEffect } from "../report";
+import { Cause, doubtedUnless, outcomeOf } from "./cause";
+import { Manifest, Pair } from "./pairs";
+import { shownValues } from "./secrets";
+import { CONTROLLER_CONFIG, entryFor, FIELDS, POOLED_KINDS } from "./table";
+import { asData, changedKeys, isSame, pruned, surelyDifferInOrder, valueAt, withoutPositions } from "./values";
+
+// Which of these is a secret cannot be told, so none of their values is shown.
+const NEVER_SHOWN = /^(ControllerConfig spec|\w+ metadata\.annotations)/;
+// When a whole object comes or goes, these go without saying.
+const ROUTINE = /^(apiVersion|kind|metadata|spec\.config\.ignition\.version|spec\.machineConfigPoolSelector)\b/;
+
+/** The causes in an object itself: all its changed fields but those that count through a merged config. */
+export function fieldCauses(pair: Pair, manifests: readonly Manifest[]): Cause[] {
+  const strays = new Set(manifests.flatMap(({ unknownFields }) => unknownFields));
+  // The walk stops at a field with an entry, and these are below one.
+  const nested = [...strays].filter(
+    (path) => entryFor(pair.kind, path) && !isSame(valueAt(pair.before, path), valueAt(pair.after, path)),
+  );
+  const isRemade = pair.kind === "ControllerConfig" && pair.isReplaced;
+  const remade = isRemade ? [{ ...outcomeOf(CONTROLLER_CONFIG), attribute: "spec" }] : [];
+  return [...remade, ...walk(pair, "", pair.before, pair.after), ...nested.map(withoutEntry)];
+}
+
+function walk(pair: Pair, path: string, before: unknown, after: unknown): Cause[] {
+  const entries = FIELDS[pair.kind];
+  if (Object.hasOwn(entries, path)) {
+    const entry = entries[path];
+    if (entry.isMerged || (ROUTINE.test(path) && !(pair.before && pair.after))) return [];
+    const values = NEVER_SHOWN.test(`${pair.kind} ${path}`) ? {} : shownValues(pruned(before), pruned(after));
+    const isSure = !holdsUnknown([before, after]) || !(pair.before && pair.after) || surelyDifferInOrder(before, after);
+    return [doubtedUnless(isSure, { ...outcomeOf(entry), ...values, attribute: path })];
+  }
+  if (path !== "" && !Object.keys(entries).some((field) => isWithin(field, path))) return [withoutEntry(path)];
+  if ([before, after].some((value) => pruned(value) !== undefined && !isPlainObject(value))) {
+    if (POOLED_KINDS.includes(pair.kind) && isWithin(path, "spec")) return [];
+    const why = isOpaque([before, after]) ? "is sensitive or not known until apply" : "is no mapping";
+    return [{ attribute: path, effect: ImpactEffect.UNKNOWN, reason: `it ${why}, so what it holds cannot be seen` }];
+  }
+  const [old, next] = [asData(before), asData(after)];
+  return changedKeys(old, next).flatMap((key) => walk(pair, fieldPath(path, key), old[key], next[key]));
+}
+
+function withoutEntry(path: string): Cause {
+  // Ignition and the kubelet ignore a key that they do not know, where the API server may refuse one.
+  const isSchemaless = isWithin(path, "spec.config") || isWithin(path, "spec.kubeletConfig");
+  return {
+    attribute: withoutPositions(path),
+    effect: ImpactEffect.UNKNOWN,
+    atWorst: isSchemaless ? ImpactEffect.REBOOT : undefined,
+    reason: "we have no entry for this field; it is misspelt, or newer than this library",
+  };
+}

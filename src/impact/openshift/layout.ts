@@ -1,0 +1,181 @@
+import { requirementsOf } from "../../cluster/objects/selectors";
+import { groupBy } from "../../core/data";
+import { API_VERSION, BUILT_IN_POOLS, poolLabel, ROLE_LABEL } from "../../openshift/kinds";
+import { review } from "../../openshift/review";
+import { Subject } from "../../openshift/subject";
+import { fleetOf, isVisible, Member, Pool, roleOf } from "../../openshift/together/pools";
+import { isOpaque } from "../opaque";
+import { isChanged, Manifest, Pair, Sides } from "./pairs";
+import { Part, partsOf } from "./parts";
+import { fingerprint, reach } from "./values";
+
+/** A MachineConfig, or the one that the operator generates from settings for one pool. */
+export interface Config {
+  readonly id: number;
+  readonly pair: Pair;
+  readonly parts: readonly Part[];
+  /** With the name, it decides the place in the merge. */
+  readonly role?: string;
+}
+
+/** The configs of one pool, in the order of the merge. */
+export interface PoolLayout extends Sides<readonly Config[]> {
+  /** Without one, it stands for whatever pool selects these configs. */
+  readonly name?: string;
+  readonly pair?: Pair;
+  /** Whether only a role or a selector suggests that it exists. */
+  readonly isAssumed?: boolean;
+  /** Whether nothing suggests even that. */
+  readonly isDoubtful?: boolean;
+}
+
+const GENERATED_FROM_SETTINGS = /^99-.+-generated-(kubelet|containerruntime)(-\d+)?$/;
+const DECIDING_FIELDS: Record<string, string[]> = {
+  MachineConfig: ["metadata.name", `metadata.labels["${ROLE_LABEL}"]`],
+  MachineConfigPool: ["metadata.labels", "spec.machineConfigSelector"],
+};
+
+/** The values that decide where an object belongs. */
+export function placementOf({ kind }: Pair, data: unknown): unknown[] {
+  return (DECIDING_FIELDS[kind] ?? ["spec.machineConfigPoolSelector"]).map((field) => reach(data, field).value);
+}
+
+/** Sorts the configs of both sides into the same pools. */
+export function layOut(manifests: Sides<Manifest[]>, release: string): PoolLayout[] {
+  const poolPairs = new Map(
+    [...manifests.before, ...manifests.after]
+      .filter(({ pair }) => pair.kind === "MachineConfigPool" && pair.name !== undefined)
+      .sort((a, b) => Number(isChanged(a.pair)) - Number(isChanged(b.pair)))
+      .map(({ pair }) => [pair.name as string, pair]),
+  );
+  const assumed = new Set(assumedPools(manifests).filter((name) => !poolPairs.has(name)));
+  const configs = new ConfigMaker();
+  const [before, after] = [manifests.before, manifests.after].map((side) => {
+    // A pool whose selector cannot be seen is taken for one of the usual form.
+    const unseen = side.flatMap(
+      (one) => (one.pair.kind === "MachineConfigPool" && !isPlaced(one) && one.pair.name) || [],
+    );
+    const custom = [...assumed, ...unseen].filter((name) => !BUILT_IN_POOLS.includes(name));
+    const outlines = custom.map((name) => usualPool(name, release));
+    return sortIntoPools(side, outlines, configs);
+  });
+  const named = [...new Set([...after.pools.keys(), ...before.pools.keys()])].map((name): PoolLayout => {
+    // The nodes of a pool that is not there are workers.
+    const [old, next] = [before, after].map(({ pools }) => pools.get(name) ?? pools.get("worker") ?? []);
+    return { name, before: old, after: next, pair: poolPairs.get(name), isAssumed: assumed.has(name) };
+  });
+  const unnamed = [...new Set([...after.strays.keys(), ...before.strays.keys()])].map((key): PoolLayout => {
+    const [old, next] = [before, after].map(({ strays }) => strays.get(key) ?? []);
+    const [sample] = [...old, ...next];
+    const isDoubtful = sample.pair.kind === "MachineConfig" && isPlaced(sample);
+    return { before: old.map((one) => configs.of(one)), after: next.map((one) => configs.of(one)), isDoubtful };
+  });
+  return [...named, ...unnamed];
+}
+
+class ConfigMaker {
+  private readonly made = new Map<Manifest, Map<string | undefined, Config>>();
+  private count = 0;
+
+  public of(manifest: Manifest, role: string | undefined = roleOf(manifest.subject)): Config {
+    const byRole = this.made.get(manifest) ?? new Map<string | undefined, Config>();
+    const [sibling] = byRole.values();
+    const config = byRole.get(role) ?? {
+      id: this.count++,
+      pair: manifest.pair,
+      parts: sibling?.parts ?? partsOf(manifest.subject),
+      role,
+    };
+    this.made.set(manifest, byRole.set(role, config));
+    return config;
+  }
+}
+
+function sortIntoPools(
+  side: readonly Manifest[],
+  outlines: readonly Subject[],
+  configs: ConfigMaker,
+): { pools: Map<string, Config[]>; strays: Map<string, Manifest[]> } {
+  // An export has what was generated from the old settings, which must not hide the new ones.
+  const current = side.filter(({ pair }) => isChanged(pair) || !GENERATED_FROM_SETTINGS.test(pair.name ?? ""));
+  const placed = current.filter(isPlaced);
+  const generated = knownPools(placed, outlines).flatMap(generatedFor);
+  const origins = new Map<Member, Manifest>(generated);
+  const originOf = (member: Member): Manifest => origins.get(member) ?? (member as Manifest);
+  const pools = knownPools([...placed, ...origins.keys()], outlines);
+  const reached = new Set(pools.flatMap((pool) => [...pool.configs, ...pool.settings]));
+  const poolNames = new Set<string | undefined>(pools.map(({ name }) => name));
+  const strays = current.filter((manifest) => !reached.has(manifest) && mayReachAPool(manifest, poolNames));
+  return {
+    pools: new Map(
+      pools.map(({ name, configs: members }) => [
+        name,
+        members.map((one) => configs.of(originOf(one), roleOf(one.subject))),
+      ]),
+    ),
+    strays: groupBy(inOrderOfCreation(strays), ({ pair, subject }) =>
+      fingerprint([pair.kind, placementOf(pair, subject.object)]),
+    ),
+  };
+}
+
+function knownPools(members: readonly Member[], outlines: readonly Subject[]): Pool[] {
+  return fleetOf(members, outlines).pools.filter(({ isKnown }) => isKnown);
+}
+
+/** Each has the pool's name as its role, which is how the worker's settings reach custom pools. */
+function generatedFor({ name, settings }: Pool): [Member, Manifest][] {
+  return [...groupBy(inOrderOfCreation(settings as Manifest[]), ({ pair }) => pair.kind)].flatMap(([kind, manifests]) =>
+    manifests.map((manifest, index): [Member, Manifest] => {
+      const ending = `${kind === "KubeletConfig" ? "kubelet" : "containerruntime"}${index > 0 ? `-${index}` : ""}`;
+      const metadata = { name: `99-${name}-generated-${ending}`, labels: { [ROLE_LABEL]: name } };
+      const subject: Subject = { ...manifest.subject, kind: "MachineConfig", metadata, spec: {}, unread: [] };
+      return [{ title: manifest.title, subject }, manifest];
+    }),
+  );
+}
+
+/** Only a new object is known to come last. An edited one is put late, where its edit counts. */
+function inOrderOfCreation(manifests: readonly Manifest[]): Manifest[] {
+  const rankOf = ({ pair }: Manifest): number => Number(isChanged(pair)) + Number(!pair.before);
+  return [...manifests].sort((a, b) => rankOf(a) - rankOf(b));
+}
+
+function isPlaced({ pair, subject }: Manifest): boolean {
+  const isNamedPool = pair.kind !== "MachineConfigPool" || pair.name !== undefined;
+  return isNamedPool && isVisible(subject) && !isOpaque(placementOf(pair, subject.object));
+}
+
+/** Whether a pool outside the input, or a label that was put on a pool by hand, could select it. */
+function mayReachAPool(manifest: Manifest, poolNames: ReadonlySet<string | undefined>): boolean {
+  const { kind, metadata, spec } = manifest.subject;
+  if (kind === "MachineConfigPool" || kind === "ControllerConfig") return false;
+  if (!isPlaced(manifest)) return true;
+  if (kind !== "MachineConfig") return requirementsOf(spec.machineConfigPoolSelector).length > 0;
+  return Object.keys(metadata.labels ?? {}).length > 0 && !poolNames.has(roleOf(manifest.subject));
+}
+
+/** The roles that no pool of either side selects, and the pools that settings name by their usual label. */
+function assumedPools({ before, after }: Sides<Manifest[]>): string[] {
+  const pools = [before, after].flatMap((side) => knownPools(side.filter(isPlaced), []));
+  const selected = new Set(pools.flatMap((pool) => pool.configs));
+  const names = [...before, ...after].filter(isPlaced).flatMap((manifest) => {
+    const { kind, spec } = manifest.subject;
+    if (kind === "MachineConfig") return selected.has(manifest) ? [] : (roleOf(manifest.subject) ?? []);
+    return requirementsOf(spec.machineConfigPoolSelector).flatMap(({ key = "", operator }) =>
+      key.startsWith(poolLabel("")) && ["In", "Exists"].includes(operator) ? key.slice(poolLabel("").length) : [],
+    );
+  });
+  return names.filter((name) => name !== "" && !BUILT_IN_POOLS.includes(name));
+}
+
+function usualPool(name: string, release: string): Subject {
+  const object = {
+    apiVersion: API_VERSION,
+    metadata: { name, labels: { [poolLabel(name)]: "" } },
+    spec: {
+      machineConfigSelector: { matchExpressions: [{ key: ROLE_LABEL, operator: "In", values: ["worker", name] }] },
+    },
+  };
+  return review(object, "MachineConfigPool", { release, isApplied: false, isTyped: () => false }).subject;
+}

@@ -1,0 +1,114 @@
+import { withoutServerFields } from "../../cluster/objects/metadata";
+import { Data, groupBy, isPlainObject } from "../../core/data";
+import { isKind } from "../../openshift/kinds";
+import { review, Review } from "../../openshift/review";
+import { Member } from "../../openshift/together/pools";
+import { ClusterObjects, Delivered } from "../model";
+import { isOpaque } from "../opaque";
+import { JudgedKind } from "./table";
+import { asData, fingerprint, isSame } from "./values";
+
+/** One object of the cluster, before and after, without what a server writes. */
+export interface Pair {
+  readonly kind: JudgedKind;
+  readonly name?: string;
+  readonly before?: Data;
+  readonly after?: Data;
+  readonly deliveredBefore?: Delivered;
+  readonly deliveredAfter?: Delivered;
+  readonly isEdited: boolean;
+  readonly isReplaced: boolean;
+  /** Whether another object has its kind and name, as a patch or a copy for another cluster does. */
+  readonly hasTwin: boolean;
+}
+
+/** One side of a pair of the five kinds, as the rules read it. */
+export interface Manifest extends Member, Review {
+  readonly pair: Pair;
+}
+
+export interface Sides<T> {
+  readonly before: T;
+  readonly after: T;
+}
+
+interface Version {
+  readonly kind: JudgedKind;
+  readonly name?: string;
+  readonly delivered: Delivered;
+  readonly data: Data;
+}
+
+const LABEL_MAPS = ["labels", "matchLabels"];
+
+export function isChanged({ isEdited, isReplaced }: Pair): boolean {
+  return isEdited || isReplaced;
+}
+
+export function pairsOf(objects: ClusterObjects): Pair[] {
+  const identityOf = ({ kind, name, delivered }: Version): string =>
+    JSON.stringify([kind, name ?? [delivered.address]]);
+  const [before, after] = [objects.before, objects.after].map((side) => groupBy(side.flatMap(versionOf), identityOf));
+  return [...new Set([...after.keys(), ...before.keys()])].flatMap((identity) =>
+    pairUp(before.get(identity) ?? [], after.get(identity) ?? []),
+  );
+}
+
+/** An object that stays the same is one manifest on both sides. */
+export function manifestsOf(pairs: readonly Pair[], release: string): Sides<Manifest[]> {
+  const read = (pair: Pair, data: Data | undefined): Manifest[] => {
+    if (!data || !isKind(pair.kind)) return [];
+    const reviewed = review(data, pair.kind, { release, isApplied: false, isTyped: () => false });
+    return [{ ...reviewed, pair, title: JSON.stringify(pair.name ?? "") }];
+  };
+  const before = pairs.map((pair) => read(pair, pair.before));
+  const after = pairs.map((pair, index) => (pair.isEdited ? read(pair, pair.after) : before[index]));
+  return { before: before.flat(), after: after.flat() };
+}
+
+function versionOf(delivered: Delivered): Version[] {
+  const { kind, apiVersion, metadata } = asData(delivered.object);
+  if (!isKind(kind) && kind !== "MachineConfiguration") return [];
+  // Other projects have kinds of these names, but a slip in the apiVersion must not get an object passed over.
+  const isForeign = typeof apiVersion === "string" && apiVersion.includes("/") && !isOpaque(apiVersion);
+  if (isForeign && !/machine.?config|openshift/i.test(apiVersion)) return [];
+  const data = withEmptyLabels(withoutServerFields(delivered.object));
+  if (kind === "MachineConfigPool" && isPlainObject(data.spec)) delete data.spec.configuration;
+  const { name } = asData(metadata);
+  return [{ kind, name: typeof name === "string" ? name : undefined, delivered, data }];
+}
+
+/** A copy in which a label with no value is empty. Dropped, it could leave a selector that seems to select nothing. */
+function withEmptyLabels(data: Data, isLabels: boolean = false, depth: number = 3): Data {
+  const entries = Object.entries(data).map(([key, value]) => {
+    if (isLabels) return [key, value === null ? "" : value];
+    const goesOn = isPlainObject(value) && depth > 0;
+    return [key, goesOn ? withEmptyLabels(value, LABEL_MAPS.includes(key), depth - 1) : value];
+  });
+  return Object.fromEntries(entries) as Data;
+}
+
+/** Among twins, those that are equal belong together, and the rest pair up in order. */
+function pairUp(before: readonly Version[], after: readonly Version[]): Pair[] {
+  if (before.length <= 1 && after.length <= 1) return [pairOf(before[0], after[0], false)];
+  const unmatched = groupBy(before, ({ data }) => fingerprint(data));
+  const matches = after.map((version) => unmatched.get(fingerprint(version.data))?.pop());
+  const rest = [...unmatched.values()].flat().reverse();
+  const pairs = after.map((version, index) => pairOf(matches[index] ?? rest.pop(), version, true));
+  return [...pairs, ...rest.map((version) => pairOf(version, undefined, true))];
+}
+
+function pairOf(before: Version | undefined, after: Version | undefined, hasTwin: boolean): Pair {
+  const { kind, name } = (after ?? before) as Version;
+  return {
+    kind,
+    name,
+    before: before?.data,
+    after: after?.data,
+    deliveredBefore: before?.delivered,
+    deliveredAfter: after?.delivered,
+    isEdited: !isSame(before?.data, after?.data),
+    isReplaced: Boolean(before && after && (before.delivered.isReplaced || after.delivered.isReplaced)),
+    hasTwin,
+  };
+}

@@ -1,0 +1,90 @@
+import { BUILT_IN_POOLS } from "../../openshift/kinds";
+import { isOpaque } from "../opaque";
+import { ImpactEffect } from "../report";
+import { verdictOf } from "../verdict";
+import { Cause, doubted } from "./cause";
+import { placementOf, PoolLayout } from "./layout";
+import { Ledger } from "./ledger";
+import { Pair } from "./pairs";
+import { asItIsIn, isNewOrGone, Rollout } from "./rollout";
+import { SOURCES } from "./table";
+import { isSame, valueAt } from "./values";
+
+const { NONE, REBOOT, UNKNOWN } = ImpactEffect;
+const NODE_SELECTOR = "spec.nodeSelector";
+
+/** What a change to a pool does beyond its merged config: which nodes it has, and when they update. */
+export function recordPoolChange(pool: PoolLayout, worker: PoolLayout, rollout: Rollout, ledger: Ledger): void {
+  const pair = pool.pair as Pair;
+  const causes = [
+    ...deletion(pair),
+    ...unseenSelection(pair),
+    ...movedNodes(pair, pool, worker, rollout),
+    ...unpausing(pair, () => rollout.causesBetween(pool.before, pool.after)),
+  ];
+  ledger.of(pair).reached.add(pool);
+  for (const cause of causes) ledger.add(pair, cause, pool);
+  if (
+    pair.before &&
+    pair.after &&
+    !isSame(valueAt(pair.before, "metadata.labels"), valueAt(pair.after, "metadata.labels"))
+  )
+    ledger.note(pair, "a KubeletConfig or ContainerRuntimeConfig outside the input may select the pool by its labels");
+}
+
+function deletion({ after, isReplaced, name = "" }: Pair): Cause[] {
+  if (after && !isReplaced) return [];
+  const saferWay = BUILT_IN_POOLS.includes(name)
+    ? "the cluster needs this pool; stop managing it without deleting it"
+    : "take the pool's label off its nodes first, and wait until they are back in the worker pool";
+  const effect = isReplaced ? ImpactEffect.REPLACE : ImpactEffect.DESTROY;
+  const reason = `the pool is deleted${isReplaced ? " and made again" : ""}; its machines stay`;
+  return [{ attribute: "metadata.name", effect, reason, source: SOURCES.customPools, saferWay }];
+}
+
+function unseenSelection(pair: Pair): Cause[] {
+  const [before, after] = [pair.before, pair.after].map((data) => placementOf(pair, data));
+  if (!pair.after || isSame(before, after) || !isOpaque([before, after])) return [];
+  const reason = "the pool's labels or its selector cannot be seen, and so neither can its configs";
+  return [{ attribute: "spec.machineConfigSelector", effect: UNKNOWN, reason }];
+}
+
+/** A node that joins a custom pool comes from the worker pool, and one that leaves goes back to it. */
+function movedNodes(pair: Pair, pool: PoolLayout, worker: PoolLayout, rollout: Rollout): Cause[] {
+  if (isNewOrGone(pair)) {
+    if (!pair.after) return rollout.causesBetween(pool.before, worker.before);
+    const note = "only nodes that have the pool's label move to it, and the input does not show their labels";
+    return rollout.causesBetween(worker.after, pool.after).map((cause) => ({ ...asItIsIn(pool, cause), note }));
+  }
+  const usual = BUILT_IN_POOLS.includes(pair.name ?? "") && {
+    matchLabels: { [`node-role.kubernetes.io/${pair.name}`]: "" },
+  };
+  const [before, after] = [pair.before, pair.after].map((data) => valueAt(data, NODE_SELECTOR) ?? usual);
+  if (!pair.after || isSame(before, after)) return [];
+  const { effect } = usual ? { effect: UNKNOWN } : verdictOf(rollout.causesBetween(worker.after, pool.after));
+  if (effect === NONE) return [];
+  const reason = usual ? "they get another pool's config, or none" : "the pool's config is not the worker pool's";
+  const doubt = "nodes may join or leave the pool, and the input does not show their labels";
+  const cause = { attribute: NODE_SELECTOR, effect, reason, source: SOURCES.nodes };
+  return [effect === UNKNOWN ? { ...cause, reason: `${doubt}; ${reason}` } : doubted(cause, doubt)];
+}
+
+function unpausing({ before, after, deliveredBefore }: Pair, causesNow: () => Cause[]): Cause[] {
+  if (!after || !valueAt(before, "spec.paused") || valueAt(after, "spec.paused") === true) return [];
+  if (isSame(valueAt(before, "spec.paused"), valueAt(after, "spec.paused"))) return [];
+  const common = { attribute: "spec.paused", source: SOURCES.nodes };
+  const { effect } = verdictOf(causesNow());
+  const now =
+    effect === NONE ? [] : [{ ...common, effect, reason: "unpausing rolls out the pool's other changes here" }];
+  const [rendered, running] = ["spec", "status"].map((part) =>
+    valueAt(deliveredBefore?.object, `${part}.configuration.name`),
+  );
+  const isShown = typeof rendered === "string" && typeof running === "string";
+  if (isShown && rendered === running) return now;
+  const gathered = isShown
+    ? "changes have gathered, as the pool's status shows"
+    : "the input does not show what that is";
+  const reason = `unpausing rolls out all that has gathered while the pool was paused; ${gathered}`;
+  const saferWay = "compare the rendered configs that the pool's spec and status name, before you unpause it";
+  return [...now, { ...common, effect: UNKNOWN, atWorst: REBOOT, reason, saferWay }];
+}
