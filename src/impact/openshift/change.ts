@@ -71,7 +71,7 @@ function notesOnPools({ kind }: Pair, pools: readonly PoolLayout[]): string[] {
   ];
 }
 
-/** A way around one of several causes is no way around the change. */
+/** Where no policy can spare the reboot, advice on policies is of no use. */
 function saferWayOf(causes: readonly Cause[]): string | undefined {
   const ways = new Set(causes.flatMap(({ saferWay }) => saferWay ?? []));
   return ways.has(PAUSE) ? PAUSE : [...ways].join("; ") || undefined;

@@ -1,4 +1,6 @@
 import { Data, isPlainObject } from "../../core/data";
+import { isWithin } from "../../core/rule";
+import { isOpaque } from "../opaque";
 import { ImpactEffect } from "../report";
 import { rankOf } from "../verdict";
 import { Cause, doubtedUnless, Outcome, outcomeOf } from "./cause";
@@ -136,15 +138,21 @@ function settingsCauses(before: unknown, after: unknown, path: string, outcome: 
   const [old, next] = [before, after].map((source) => asData(asData(source).settings));
   // That the file is added or removed is sure, whatever is in it.
   const isSure = before === undefined || after === undefined;
-  return changedKeys(old, next).map((attribute) =>
-    doubtedUnless(isSure || surelyDifferInOrder(old[attribute], next[attribute]), {
-      ...outcome,
-      ...shownValues(old[attribute], next[attribute], attribute),
-      attribute,
-      reason: `it is written to ${path}; ${outcome.reason}`,
-      source: outcome.source === SOURCES.update ? entryFor(kind as JudgedKind, attribute)?.source : outcome.source,
-    }),
-  );
+  const changed = changedKeys(old, next);
+  // A mark for a whole mapping stands for the settings in it.
+  const marked = changed.filter((key) => isOpaque([old[key], next[key]]));
+  const isInMark = (key: string): boolean => marked.some((parent) => parent !== key && isWithin(key, parent));
+  return changed
+    .filter((key) => !isInMark(key))
+    .map((attribute) =>
+      doubtedUnless(isSure || surelyDifferInOrder(old[attribute], next[attribute]), {
+        ...outcome,
+        ...shownValues(old[attribute], next[attribute], attribute),
+        attribute,
+        reason: `it is written to ${path}; ${outcome.reason}`,
+        source: outcome.source === SOURCES.update ? entryFor(kind as JudgedKind, attribute)?.source : outcome.source,
+      }),
+    );
 }
 
 function fieldsInWords(fields: Data | undefined, keys: readonly string[]): string | undefined {

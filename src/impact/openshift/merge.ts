@@ -1,5 +1,4 @@
 import { Data, groupBy, isPlainObject } from "../../core/data";
-import { isWithin } from "../../core/rule";
 import { isAtLeast } from "../../openshift/versions";
 import { Config } from "./layout";
 import { isChanged, Pair, Sides } from "./pairs";
@@ -45,11 +44,6 @@ export function slotsBetween(configs: Sides<readonly Config[]>, release: string,
     known.set(identity, slot);
     return [slot];
   });
-}
-
-/** Whether a part may be in what a config hides, so that its absence says nothing. */
-export function mayBeHidden(part: Part, hiddenFields: readonly string[]): boolean {
-  return part.shape !== "hidden" && hiddenFields.some((field) => isWithin(part.field, field));
 }
 
 function isSameSequence(before: readonly Config[], after: readonly Config[]): boolean {

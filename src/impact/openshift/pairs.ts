@@ -1,5 +1,5 @@
 import { withoutServerFields } from "../../cluster/objects/metadata";
-import { Data, groupBy, isPlainObject } from "../../core/data";
+import { Data, groupBy, isPlainObject, withoutUnset } from "../../core/data";
 import { isKind } from "../../openshift/kinds";
 import { review, Review } from "../../openshift/review";
 import { Member } from "../../openshift/together/pools";
@@ -72,7 +72,7 @@ function versionOf(delivered: Delivered): Version[] {
   // Other projects have kinds of these names, but a slip in the apiVersion must not get an object passed over.
   const isForeign = typeof apiVersion === "string" && apiVersion.includes("/") && !isOpaque(apiVersion);
   if (isForeign && !/machine.?config|openshift/i.test(apiVersion)) return [];
-  const data = withEmptyLabels(withoutServerFields(delivered.object));
+  const data = withEmptyLabels(withoutServerFields(withoutUnset(delivered.object)));
   if (kind === "MachineConfigPool" && isPlainObject(data.spec)) delete data.spec.configuration;
   const { name } = asData(metadata);
   return [{ kind, name: typeof name === "string" ? name : undefined, delivered, data }];

@@ -5,7 +5,7 @@ import { Subject } from "../../openshift/subject";
 import { isAtLeast } from "../../openshift/versions";
 import { isOpaque, secretValue } from "../opaque";
 import { FIELDS, FILES, GENERATED_FILES, RELEASES_THAT_DROP_REPEATED_ARGUMENTS, SINCE, UNITS, USERS } from "./table";
-import { asData, asList, fingerprint, pruned, reach, valueAt, withoutPositions } from "./values";
+import { asData, asList, fingerprint, pruned, reach, valueAt } from "./values";
 
 /** What a part is, which decides how those of several configs merge. */
 export type Shape = "file" | "unit" | "scalar" | "list" | "set" | "order" | "section" | "hidden";
@@ -163,11 +163,11 @@ function settingsParts(object: Data, { kind }: Subject): Part[] {
   const hidden: Part[] = [];
   for (const [path, value] of Object.entries(flattened(object))) {
     const file = files.find(({ settings }) => settings.some((setting) => isWithin(path, setting)));
-    if (file) file.values[path] = value;
-    else if (files.some(({ settings }) => settings.some((setting) => isWithin(setting, path))))
-      hidden.push(hiddenPart(withoutPositions(path), value));
+    const isParent = (setting: string): boolean => setting !== path && isWithin(setting, path);
+    if (files.some(({ settings }) => settings.some(isParent))) hidden.push(hiddenPart(path, value));
+    else if (file) file.values[path] = value;
   }
-  const written = files.filter(({ values, isAlwaysWritten }) => (isAlwaysWritten && !hidden.length) || pruned(values));
+  const written = files.filter(({ values, isAlwaysWritten }) => isAlwaysWritten || pruned(values));
   const fieldsOf = (values: Data): Data => ({ [SOURCE]: { kind, settings: values }, [COMPRESSION]: "" });
   return [...hidden, ...written.map(({ path, values }) => part("file", FILES, path, fieldsOf(values)))];
 }

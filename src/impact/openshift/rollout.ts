@@ -2,10 +2,11 @@ import { groupBy } from "../../core/data";
 import { BUILT_IN_POOLS } from "../../openshift/kinds";
 import { ImpactEffect } from "../report";
 import { Cause, doubted } from "./cause";
+import { HiddenParts } from "./hidden";
 import { Judge } from "./judge";
 import { Config, placementOf, PoolLayout } from "./layout";
 import { Ledger } from "./ledger";
-import { mayBeHidden, Share, Slot, slotsBetween } from "./merge";
+import { Share, Slot, slotsBetween } from "./merge";
 import { isChanged, Pair, Sides } from "./pairs";
 import { shownValues } from "./secrets";
 import { SOURCES } from "./table";
@@ -23,7 +24,7 @@ export class Rollout {
   private readonly poolPairs: Map<string | undefined, Pair | undefined>;
   /** For each object, by attribute, why an edit of it makes no difference in some pool. */
   private readonly idle = new Map<Pair, Map<string, Cause | undefined>>();
-  private readonly hiddenFields = new Map<Pair, Sides<string[]>>();
+  private readonly hidden: HiddenParts;
 
   public constructor(
     private readonly pools: readonly PoolLayout[],
@@ -32,12 +33,7 @@ export class Rollout {
     private readonly ledger: Ledger,
   ) {
     this.poolPairs = new Map(pools.map(({ name, pair }) => [name, pair]));
-    for (const side of ["before", "after"] as const) {
-      for (const { pair, parts } of new Set(pools.flatMap((pool) => pool[side]))) {
-        const fields = new Set(parts.filter(({ shape }) => shape === "hidden").map(({ field }) => field));
-        this.hiddenFields.set(pair, { before: [], after: [], ...this.hiddenFields.get(pair), [side]: [...fields] });
-      }
-    }
+    this.hidden = new HiddenParts(pools);
   }
 
   public record(): void {
@@ -91,9 +87,7 @@ export class Rollout {
     const rivals = rivalsIn(shares);
     return [...new Set([...movers, ...causers])].flatMap((pair): [Pair, Cause][] => {
       const own = { before: before.get(pair)?.[0].part.value, after: after.get(pair)?.[0].part.value };
-      const hidden = this.hiddenFields.get(pair);
-      if ((["before", "after"] as const).some((side) => !own[side] && mayBeHidden(part, hidden?.[side] ?? [])))
-        return [];
+      if (this.hidden.mayHold(pair, part, own)) return [];
       if (rivals.has(pair)) this.ledger.note(pair, RIVALS);
       if (causers.has(pair)) {
         this.setIdle(pair, part.key, undefined);

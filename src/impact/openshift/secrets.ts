@@ -6,7 +6,7 @@ import { shown } from "../verdict";
 const READABLE_BY_OTHERS = 0o004;
 const SECRET_PATHS = [
   /^\/var\/lib\/kubelet\/config\.json$/,
-  /secret|passw|credentials?(\.\w+)?$|kubeconfig|token|shadow|keyring|\/luks/i,
+  /secret|passw|credentials?(\.\w+)?$|kubeconfig|token|shadow|keyring|\/luks\//i,
   /[./_-](key|keys|keyfile|keytab|p12|pfx|jks|psk|netrc|pgpass|dockercfg)$/i,
   /\/(id_(rsa|dsa|ecdsa|ed25519)|auth\.json|\.docker\/config\.json)$/,
 ];
