@@ -5,9 +5,11 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ModuleKind, ScriptTarget, transpile } from "typescript";
 import { writeManifests } from "./manifests";
+import { writePlan } from "./plan";
 
 const FOLDER = ".build/bench";
-const SCRIPT = join(FOLDER, "scenario.js");
+const PLAN = join(FOLDER, "plan.json");
+const ON_PLAN = ["impact", "parse"];
 
 /** `count` is of pools, or for `check`, of manifests. */
 type Scenario = readonly [name: string, count: number];
@@ -50,12 +52,22 @@ const COMPARISONS: Comparison[] = [
     rounds: 11,
     limits: { time: 11 },
   },
+  {
+    title: "impact on a 50 MB plan, against JSON.parse",
+    ours: ["impact", 0],
+    base: ["parse", 0],
+    rounds: 11,
+    limits: { time: 2, memory: 2 },
+  },
 ];
 
 function measure([name, count]: Scenario): Cost {
   const folder = join(FOLDER, name === "check" ? `manifests-${count}` : name);
+  const args = ON_PLAN.includes(name)
+    ? [join(FOLDER, "plan-scenario.js"), name, PLAN]
+    : [join(FOLDER, "scenario.js"), name, String(count), folder];
   const start = performance.now();
-  const peakKiB = execFileSync(process.execPath, [SCRIPT, name, String(count), folder], { encoding: "utf8" });
+  const peakKiB = execFileSync(process.execPath, args, { encoding: "utf8" });
   return { time: performance.now() - start, memory: Number(peakKiB) / 1024 };
 }
 
@@ -70,10 +82,11 @@ function outputOf(name: string): unknown {
 
 // Compiled beforehand: a loader's own start-up would flatter every ratio.
 mkdirSync(FOLDER, { recursive: true });
-writeFileSync(
-  SCRIPT,
-  transpile(readFileSync("bench/scenario.ts", "utf8"), { module: ModuleKind.CommonJS, target: ScriptTarget.ES2022 }),
-);
+for (const script of ["scenario", "plan-scenario"]) {
+  const options = { module: ModuleKind.CommonJS, target: ScriptTarget.ES2022 };
+  writeFileSync(join(FOLDER, `${script}.js`), transpile(readFileSync(`bench/${script}.ts`, "utf8"), options));
+}
+writePlan(PLAN, 50_000_000);
 deepStrictEqual(outputOf("library"), outputOf("bindings"));
 for (const count of [100, 1000]) writeManifests(join(FOLDER, `manifests-${count}`), count);
 

@@ -16,6 +16,7 @@ const CONDA_PACKAGES = [
   "kubernetes-client=1.34.3",
   "etcd=3.4.16",
   "moto=5.1.22",
+  "actionlint=1.7.12",
   "flask",
   "flask-cors",
   "openssl",

@@ -1,7 +1,7 @@
 import { printable } from "../../core/printable";
 import type { Assessment } from "../assess";
 import { ImpactCause, ImpactChange } from "../report";
-import { diffLinesOf, groupsOf, nodesOf, placeOf, remarksOf, summaryOf } from "./wording";
+import { asSentence, diffLinesOf, groupsOf, nodesOf, placeOf, remarksOf, summaryOf } from "./wording";
 
 // GitHub refuses a comment of more than 65,536 characters.
 const MOST_CHARACTERS = { table: 20_000, details: 40_000 };
@@ -49,7 +49,7 @@ function details(change: ImpactChange): string {
   });
   const remarks = [
     ...remarksOf(change).map(prose),
-    ...(change.saferWay ? [`**Safer:** ${prose(change.saferWay)}`] : []),
+    ...(change.saferWay ? [`**Safer:** ${prose(asSentence(change.saferWay))}`] : []),
   ];
   return [
     `#### ${change.effect} ${code(placeOf(change))}\n`,

@@ -2,7 +2,7 @@ import { printable } from "../../core/printable";
 import type { Assessment } from "../assess";
 import { ImpactCause, ImpactChange, ImpactEffect } from "../report";
 import { rankOf } from "../verdict";
-import { diffLinesOf, groupsOf, nodesOf, placeOf, remarksOf, summaryOf, titleOf } from "./wording";
+import { asSentence, diffLinesOf, groupsOf, nodesOf, placeOf, remarksOf, summaryOf, titleOf } from "./wording";
 
 const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, magenta: 35 };
 const WIDEST_TITLE = 50;
@@ -53,7 +53,7 @@ function details(change: ImpactChange, paint: Paint): string[] {
   const remarks = [
     ...(more ? [more] : []),
     ...remarksOf(change),
-    ...(change.saferWay ? [`Safer: ${change.saferWay}`] : []),
+    ...(change.saferWay ? [`Safer: ${asSentence(change.saferWay)}`] : []),
   ];
   return [
     `${paint(colourOf(change.effect), change.effect)} ${paint("bold", placeOf(change))}`,

@@ -56,7 +56,11 @@ export function remarksOf({ replacement, pools, notes = [], effect }: ImpactChan
     ? `The new pool comes first${size}.${replacement.startsWith === 0 ? " Capacity drops to zero." : ""}`
     : `The old one goes first, so capacity drops to zero until the new one starts${size}.`;
   const reach = pools?.length && effect !== ImpactEffect.NONE ? [`Pools: ${pools.join(", ")}.`] : [];
-  return [...(replacement && effect !== ImpactEffect.REJECTED ? [order] : []), ...reach, ...notes];
+  return [...(replacement && effect !== ImpactEffect.REJECTED ? [order] : []), ...reach, ...notes.map(asSentence)];
+}
+
+export function asSentence(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1) + (text.endsWith(".") ? "" : ".");
 }
 
 /** Causes with one reason stand together, so that it is said once. */

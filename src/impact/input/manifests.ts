@@ -2,19 +2,28 @@ import { dirname, relative } from "node:path";
 import { MANIFEST_NAME, objectsInText, readObjectFiles } from "../../cluster/objects/files";
 import { Data, groupBy } from "../../core/data";
 import { filesBelow } from "../../core/input";
-import { ClusterObjects, Delivered } from "../model";
+import { ClusterObjects } from "../model";
 import { valueAt } from "../values";
 import { about, Source, UnusableInput } from "./source";
 
 const OF_INTEREST = /^((machineconfiguration|operator)\.openshift\.io|(kustomize|source)\.toolkit\.fluxcd\.io)\//;
 
-interface Found extends Delivered {
+interface InFolder {
+  readonly object: Data;
   readonly folder: string;
 }
 
 /** A repository may have a folder for each cluster. That shows when one name is used twice, and each folder then stands alone. */
 export function compareManifests(before: Source, after: Source): ClusterObjects[] {
-  const sides = [before, after].map(manifestsOf);
+  const found = [before, after].map(objectsOf);
+  // A synth that failed leaves an empty folder, which must not pass for no change.
+  if (found.flat().length === 0)
+    throw new UnusableInput(after.name, `neither it nor ${before.name} has a synth's output or a manifest`);
+  const sides = found.map((all) =>
+    all
+      .filter(({ object }) => OF_INTEREST.test(String(object.apiVersion)))
+      .map((each) => ({ ...each, address: addressOf(each.object) })),
+  );
   const hasRepeats = sides.some((all) => new Set(all.map(({ address }) => address)).size < all.length);
   const [old, wanted] = sides.map((all) =>
     groupBy(
@@ -28,20 +37,16 @@ export function compareManifests(before: Source, after: Source): ClusterObjects[
   }));
 }
 
-function manifestsOf({ name, text }: Source): Found[] {
-  const found =
-    text === undefined
-      ? inFolder(name)
-      : about(name, () => objectsInText(text, name)).map((each) => ({ object: each?.object, folder: "." }));
-  if (text !== undefined && !found.some(({ object }) => object?.kind)) {
-    throw new UnusableInput(name, "it is neither a synth's output nor manifests");
-  }
-  return found.flatMap(({ object, folder }) =>
-    object && OF_INTEREST.test(String(object.apiVersion)) ? { address: addressOf(object), object, folder } : [],
+function objectsOf({ name, text }: Source): InFolder[] {
+  if (text === undefined) return inFolder(name).filter(({ object }) => object.kind);
+  const found = about(name, () => objectsInText(text, name)).flatMap((each) =>
+    each?.object.kind ? { object: each.object, folder: "." } : [],
   );
+  if (found.length === 0) throw new UnusableInput(name, "it is neither a synth's output nor manifests");
+  return found;
 }
 
-function inFolder(name: string): { object?: Data; folder: string }[] {
+function inFolder(name: string): InFolder[] {
   // The first manifest of a repository is compared with an empty folder.
   if (about(name, () => filesBelow(name, MANIFEST_NAME)).length === 0) return [];
   const { objects, unreadable } = readObjectFiles([name], /openshift\.io|fluxcd\.io/);

@@ -1,0 +1,246 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync, truncateSync } from "node:fs";
+import { join } from "node:path";
+import { App, TerraformStack } from "cdktf";
+import MarkdownIt from "markdown-it";
+import { Cluster, FileContents, FluxSource, MachineConfigManifest } from "../../src";
+import { runCli } from "../../src/cli/run";
+import { GROUP, planned, planText, synthText, UPGRADE } from "../impact/support";
+import { addFlux } from "../support/flux";
+import { chronyYaml, folderWith } from "../support/openshift";
+import { many } from "../support/rule-cases";
+import { addPool, stackWithProviders } from "../support/synth";
+
+const fileWith = (content: string | Buffer, name = "plan.json") => join(folderWith({ [name]: content }), name);
+const impact = (...args: string[]) => ({ stdout: "", stderr: "", ...runCli(["impact", ...args]) });
+const report = (...args: string[]) => JSON.parse(impact("--format", "json", ...args).stdout);
+
+function synthFolder(build: (app: App) => void): string {
+  const outdir = folderWith({});
+  const app = new App({ outdir, stackTraces: false });
+  build(app);
+  app.synth();
+  return outdir;
+}
+
+test("JSON has its format version, and each change its address, effect and causes", () => {
+  expect(report(fileWith(UPGRADE))).toEqual({
+    formatVersion: 1,
+    effect: "roll",
+    otherChanges: 0,
+    changes: [
+      {
+        address: "aws_eks_node_group.web",
+        kind: "EKS node group",
+        name: "web",
+        effect: "roll",
+        nodes: { count: 40, atATime: 3 },
+        causes: [
+          {
+            attribute: "version",
+            effect: "roll",
+            before: "1.33",
+            after: "1.34",
+            reason: expect.any(String),
+            source: expect.stringMatching(/^https:/),
+          },
+        ],
+      },
+    ],
+  });
+});
+
+test("--fail-on sets the exit code, and unknown fails every threshold", () => {
+  const [plan, failed] = [fileWith(UPGRADE), fileWith(planText([], { errored: true }))];
+  const statusAt = (effect: string, file = plan) => impact("--fail-on", effect, file).status;
+  expect([
+    impact(plan).status,
+    statusAt("reboot"),
+    statusAt("roll"),
+    statusAt("replace"),
+    statusAt("rejected", failed),
+  ]).toEqual([0, 1, 1, 0, 1]);
+  expect(statusAt("none", fileWith(planText([])))).toBe(0);
+  expect(impact("--fail-on", "rol", plan)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("use one of: none, in-place"),
+  });
+});
+
+test.each<[string, string | Buffer]>([
+  ["UTF-16 from PowerShell", Buffer.from(`\uFEFF${UPGRADE}\r\n`, "utf16le")],
+  ["a byte-order mark", `\uFEFF${UPGRADE}`],
+  [
+    "GitHub's wrapper",
+    `[command]/bin/terraform-bin show -json tfplan\n${UPGRADE}\n::debug::Terraform exited with code 0.\n::debug::stdout: ${UPGRADE}%0A\n`,
+  ],
+  ["Terragrunt's prefix", `12:00:01 INFO Downloading {modules}\n12:00:02 STDOUT terraform: ${UPGRADE}\n`],
+  [
+    "jq's indentation after a banner",
+    `> npm run show\n\n${JSON.stringify(JSON.parse(UPGRADE), undefined, 2).replaceAll("\n", "\r\n")}\nDone.\n`,
+  ],
+])("a plan is read with %s", (_, content) => {
+  expect(report(fileWith(content))).toEqual(report(fileWith(UPGRADE)));
+});
+
+test.each<[string, string | Buffer]>([
+  ["it is a binary plan; convert it with: terraform show -json", Buffer.from("PK\x03\x04\0\0")],
+  [
+    "it is a state, which shows no change; run: terraform plan -out=tfplan",
+    '{"version": 4, "serial": 1, "resources": [{"password": "hunter2"}]}',
+  ],
+  ["it is a state", '{"format_version": "1.0", "values": {}}'],
+  [
+    "it has the log lines of `terraform plan -json`",
+    '{"@level":"info","@message":"a"}\n{"@level":"info","@message":"b"}\n',
+  ],
+  ["it is a plan as text", "Terraform will perform the following actions:\n"],
+  ["it is a synth's output, of which two are compared", '{"resource": {}}'],
+  ["its JSON is cut short", UPGRADE.slice(0, -9)],
+  ["it holds 2 plans", `${UPGRADE}\n${planText([])}\n`],
+  ["its format is newer", planText([], { format_version: "2.0" })],
+  ["its resource_changes are not as Terraform writes them", planText([{ address: "hunter2" }])],
+  ["it is empty", "\n"],
+  ["it is not a plan", "[1]"],
+])("what is no plan is told: %s", (message, content) => {
+  const { status, stdout, stderr } = impact(fileWith(content));
+  expect([status, stdout]).toEqual([2, ""]);
+  expect(stderr).toContain(message);
+  expect(stderr).not.toContain("hunter2");
+});
+
+test("a plan past the limit is refused before it is read", () => {
+  const file = fileWith("");
+  truncateSync(file, 2 ** 28 + 1);
+  expect(impact(file)).toMatchObject({ status: 2, stderr: expect.stringContaining("limit of 256 MiB") });
+});
+
+describe("two sides", () => {
+  const withSizes = (sizes: Record<string, number>) =>
+    synthFolder((app) =>
+      Object.entries(sizes).map(([name, nodeCount]) =>
+        addPool(stackWithProviders(app, name), "aks", { name, nodeCount }),
+      ),
+    );
+  const [before, after] = [withSizes({ east: 5, west: 5 }), withSizes({ east: 3, north: 1 })];
+  const effects = (...paths: string[]) =>
+    report(...paths).changes.map(({ stack, effect }: any) => `${stack ?? ""} ${effect}`.trim());
+
+  test("may be cdktf.out folders, stack folders or files, in any mix", () => {
+    expect(effects(before, after)).toEqual(["west destroy", "east scale-down", "north none"]);
+    expect(effects(join(before, "stacks/east"), join(after, "stacks/east/cdk.tf.json"))).toEqual(["scale-down"]);
+    expect(effects(before, join(after, "stacks/east"))).toEqual(["scale-down"]);
+  });
+
+  test("may be folders of manifests, of which the first may be empty", () => {
+    const folder = folderWith({ "a/chrony.yaml": chronyYaml(), "chart/templates/b.yaml": "{{ if .a }}\n- {" });
+    expect(report(folderWith({}), folder).changes).toMatchObject([
+      { address: expect.stringMatching(/^MachineConfig\//), effect: "reboot" },
+    ]);
+    expect(effects(folder, folderWith({ "moved.yml": chronyYaml() }))).toEqual([]);
+  });
+
+  test("with a folder for each cluster are compared folder by folder", () => {
+    const sides = [{ "east/a.yaml": chronyYaml(), "west/a.yaml": chronyYaml() }, { "east/a.yaml": chronyYaml() }];
+    expect(effects(...sides.map((files) => folderWith(files as Record<string, string>)))).toEqual(["west reboot"]);
+  });
+
+  test.each<[string, () => string[]]>([
+    ["has a synth's output or a manifest", () => [folderWith({}), folderWith({})]],
+    ["give two of one kind", () => [before, folderWith({})]],
+    ["it is HCL", () => [before, folderWith({ "cdk.tf": "" })]],
+    ["which holds both sides", () => [fileWith(UPGRADE), fileWith(UPGRADE)]],
+    [
+      "a.yaml:2: cannot be read",
+      () => [folderWith({}), folderWith({ "a.yaml": "apiVersion: machineconfiguration.openshift.io/v1\n\tkind: a" })],
+    ],
+    ["no such file or folder", () => [before, "/no/such/folder"]],
+    ["standard input can be only one", () => ["-", "-"]],
+  ])("are refused: %s", (message, paths) => {
+    expect(impact(...paths())).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+  });
+});
+
+describe("users' text", () => {
+  const text = "a|b \\| `c` ``` @team <img src=x> [d](https://e.example) *f* #1\n# g \x1b[2J";
+  const change = {
+    ...planned("aws_eks_node_group.web", { ...GROUP, node_group_name: text }, { labels: { [text]: text } }),
+    address: `a["${text}"]`,
+  };
+  const config = (contents: string) =>
+    fileWith(
+      synthText(
+        (stack) =>
+          new MachineConfigManifest(stack, "a", {
+            cluster: Cluster.kubernetes(),
+            name: "a",
+            role: "worker",
+            files: [{ path: "/etc/a_b*", contents: FileContents.text(contents) }],
+          }),
+      ),
+    );
+
+  test.each([
+    ["a plan", () => [fileWith(planText([change]))]],
+    ["a diff", () => [config("a\n"), config(`${text.replace("\x1b", "\u202e")}\n\`\`\`\n<b>\n`)]],
+  ])("in %s stays text in Markdown and on a terminal", (_, paths) => {
+    const html = new MarkdownIt({ html: true, linkify: true }).render(
+      impact("--format", "markdown", ...paths()).stdout,
+    );
+    expect(html.match(/<td>/g)).toHaveLength(4);
+    expect(html).toContain("@team &lt;img src=x&gt; [d](https://e.example) *f* #1");
+    expect(html.replace(/<code.*?<\/code>/gs, "")).not.toMatch(/@team|#1|<img|<a |<em>|<h1|<b>/);
+    expect(impact(...paths()).stdout).not.toMatch(/\p{Control}(?<!\n)|\u202e|^# g/mu);
+  });
+});
+
+test("a large report fits in a comment, worst first", () => {
+  const rolls = many(900, (index) => planned(`aws_eks_node_group.g${index}`, GROUP, { version: "1.34" }));
+  const { stdout } = impact(
+    "--format",
+    "markdown",
+    fileWith(planText([...rolls, planned("aws_eks_node_group.z", GROUP, null)])),
+  );
+  expect(stdout.length).toBeLessThan(65_536);
+  expect(stdout).toMatch(/901 changes.*---.*\n\| \*\*destroy\*\*.*left out/s);
+});
+
+test("colour is only for a screen that asks for it", () => {
+  const plan = fileWith(UPGRADE);
+  expect(runCli(["impact", plan], { hasColour: true }).stdout).toContain("\x1b[33mroll");
+  expect(impact(plan).stdout).not.toContain("\x1b");
+});
+
+test("the README shows a real report, from a command that loads neither cdktf nor bindings", () => {
+  const version = (isNew: boolean) =>
+    synthText((stack: TerraformStack) => {
+      addPool(stack, "eks", {
+        name: "web",
+        nodeCount: 200,
+        disk: { sizeGiB: isNew ? 100 : 80 },
+        eks: { exactName: true },
+      });
+      const source = FluxSource.git({ url: "https://example.com/fleet.git", branch: "main" });
+      addFlux(stack, "plain", { source, kustomizations: [{ name: isNew ? "shop" : "apps", prune: true }] });
+      const files = [
+        {
+          path: "/etc/chrony.conf",
+          contents: FileContents.text(`pool ${isNew ? "ntp" : "time"}.example.com iburst\n`),
+        },
+      ];
+      new MachineConfigManifest(stack, "chrony", {
+        cluster: Cluster.kubernetes(),
+        name: "99-worker-chrony",
+        role: "worker",
+        files,
+      });
+    });
+  const program = `
+    process.on("exit", () => console.error(Object.keys(require.cache).filter((file) => /node_modules.(@?cdktf|constructs)/.test(file))));
+    process.argv.splice(1, 0, "managed-k8s");
+    require("./src/cli/main");`;
+  const args = ["--require", "tsx/cjs", "-e", program, "impact", fileWith(version(false)), "-"];
+  const { stdout, stderr } = spawnSync(process.execPath, args, { input: version(true), encoding: "utf8" });
+  expect(stderr).toBe("[]\n");
+  expect(/```text\n(EFFECT.*?)```/s.exec(readFileSync("README.md", "utf8"))?.[1]).toBe(stdout);
+});

@@ -1,0 +1,112 @@
+import { TerraformStack } from "cdktf";
+import { ChangeImpact, FluxConfigurationProps, FluxInstall, FluxScope, FluxSource } from "../../src";
+import { addFlux } from "../support/flux";
+import { variable } from "../support/synth";
+import { between, planned, planText } from "./support";
+
+type Props = Partial<FluxConfigurationProps>;
+
+const git = (branch: string) => ({ source: FluxSource.git({ url: "https://example.com/fleet.git", branch }) });
+const apps = (more: object = {}) => ({ kustomizations: [{ name: "apps", path: "./apps", prune: true, ...more }] });
+const kept = (more: object = {}) => apps({ prune: false, ...more });
+
+// prettier-ignore
+const EDITS: [string, effect: string, before: Props, after: Props][] = [
+  ["a rename", "prune", apps(), apps({ name: "shop" })],
+  ["a rename that also turns prune off", "prune", apps(), kept({ name: "shop" })],
+  ["a rename with prune off", "in-place", kept(), apps({ name: "shop" })],
+  ["a new path", "prune", apps(), apps({ path: "./b" })],
+  ["a new path that also turns prune off", "in-place", apps(), kept({ path: "./b" })],
+  ["a new branch", "prune", { ...apps(), ...git("a") }, { ...apps(), ...git("b") }],
+  ["a new branch with prune off", "in-place", { ...kept(), ...git("a") }, { ...kept(), ...git("b") }],
+  ["another kind of source", "prune", apps(), { ...apps(), source: FluxSource.bucket({ url: "https://s3.example.com", bucketName: "fleet" }), waive: ["FLUX-042"] }],
+  ["a new name for the configuration", "prune", apps(), { ...apps(), name: "other" }],
+  ["the same with prune off", "replace", kept(), { ...kept(), name: "other" }],
+  ["turning prune on", "in-place", kept(), apps()],
+  ["an interval", "in-place", apps(), apps({ interval: "1m" })],
+  ["suspending", "in-place", apps(), { ...apps(), suspended: true }],
+  ["one more kustomization", "in-place", apps(), { kustomizations: [{ name: "more" }, ...apps().kustomizations] }],
+];
+
+describe.each(["aks", "arc", "plain"] as const)("on %s", (target) => {
+  const flux = (props: Props) => (stack: TerraformStack) => addFlux(stack, target, props);
+
+  test.each(EDITS)("%s is %s", (_, effect, before, after) => {
+    expect(between(flux(before), flux(after)).effect).toBe(effect);
+  });
+
+  test("removing a configuration prunes only if it did", () => {
+    const existing = { install: FluxInstall.existing() };
+    const effects = [apps(), kept()].map((props) => between(flux({ ...props, ...existing }), () => 0).effect);
+    expect(effects).toEqual(["prune", "destroy"]);
+  });
+
+  test("a new order is no change", () => {
+    const list = [
+      { name: "a", prune: true },
+      { name: "b", prune: true },
+    ];
+    expect(between(flux({ kustomizations: list }), flux({ kustomizations: [...list].reverse() })).changes).toEqual([]);
+  });
+
+  test("a path that is an expression is no change while it stays, and unknown when it comes", () => {
+    const withToken = (stack: TerraformStack) => flux(apps({ path: variable(stack, "path").stringValue }))(stack);
+    expect(between(withToken, withToken).changes).toEqual([]);
+    expect(between(flux(apps()), withToken).effect).toBe("unknown");
+  });
+});
+
+test("a new scope replaces an Azure configuration, and so prunes", () => {
+  const scoped = (scope: FluxScope) => (stack: TerraformStack) =>
+    addFlux(stack, "aks", { ...apps(), scope, namespace: "team" });
+  expect(between(scoped(FluxScope.CLUSTER), scoped(FluxScope.NAMESPACE)).effect).toBe("prune");
+});
+
+test("a new version of the extension prunes what stays, and one of the chart does not", () => {
+  const azure = (version: string) => (stack: TerraformStack) =>
+    addFlux(stack, "aks", { ...apps(), install: FluxInstall.extension({ version }) });
+  const helm = (version: string) => (stack: TerraformStack) =>
+    addFlux(stack, "plain", { ...apps(), install: FluxInstall.helm({ version }) });
+  expect(between(azure("1.16.0"), azure("1.17.0")).changes).toMatchObject([
+    { kind: "Flux extension", effect: "prune" },
+  ]);
+  expect(between(helm("2.17.0"), helm("2.18.0")).changes).toMatchObject([{ kind: "Flux install", effect: "in-place" }]);
+});
+
+describe("objects", () => {
+  const kustomization = (spec: object) => ({
+    apiVersion: "kustomize.toolkit.fluxcd.io/v1",
+    kind: "Kustomization",
+    metadata: { name: "a", namespace: "n" },
+    spec,
+  });
+  const removal = (type: string, values: object, more?: object) =>
+    ChangeImpact.ofPlan(planText([planned(`${type}.a`, values, null, more)])).effect;
+
+  test.each([
+    [{ prune: true }, "prune"],
+    [{ prune: true, suspend: true }, "destroy"],
+    [{ prune: true, deletionPolicy: "Orphan" }, "destroy"],
+    [{ prune: false, deletionPolicy: "Delete" }, "prune"],
+  ])("deleting one with %j is %s, however it is delivered", (spec, effect) => {
+    const text = JSON.stringify(kustomization(spec));
+    expect([
+      removal("kubernetes_manifest", { manifest: kustomization(spec) }),
+      removal(
+        "kubectl_manifest",
+        { yaml_body: text, yaml_body_parsed: text },
+        { before_sensitive: { yaml_body: true } },
+      ),
+      removal("helm_release", { values: [`resources: [${text}]`] }),
+      removal("local_file", { content: text }),
+    ]).toEqual(Array(4).fill(effect));
+  });
+
+  test("a release whose values are sensitive is unknown, unless it has nothing of ours", () => {
+    const hidden = { before_sensitive: { values: [true] } };
+    expect(removal("helm_release", { values: [`objects: [${JSON.stringify(kustomization({}))}]`] }, hidden)).toBe(
+      "unknown",
+    );
+    expect(removal("helm_release", { values: ["replicas: 2"] }, hidden)).toBe("none");
+  });
+});
