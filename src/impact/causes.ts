@@ -4,7 +4,7 @@ import { holdsUnknown, isOpaque, surelyDiffer } from "./opaque";
 import { ImpactEffect } from "./report";
 import { CONDITIONS } from "./tables/conditions";
 import { Fact, namesIn, Outcome, Row, Table, ValueCondition } from "./tables/table";
-import { argumentOf, asText, canonical, keysOf } from "./values";
+import { argumentOf, asText, canonical, isRuledOut, keysOf, objectsIn } from "./values";
 import { shown, WeighedCause, worstOf } from "./verdict";
 
 /** A cause that a table gave. */
@@ -62,25 +62,40 @@ export function causesOf(table: Table, edit: Edit): TableCause[] {
       const [old, wanted] = [argumentOf(before, name), argumentOf(after, name)];
       if (old === wanted || index.lists.outputs.has(path)) return [];
       const hasParts = index.parents.has(path) && keysOf(old).length + keysOf(wanted).length > 0;
-      return hasParts ? walk(old, wanted, `${path}.`) : causesAt(path, old, wanted, table, edit);
+      if (hasParts) return walk(old, wanted, `${path}.`);
+      const isInNewBlock = parent !== "" && before === undefined && !index.lists.computed.has(parent.slice(0, -1));
+      return causesAt(path, old, wanted, table, edit, !isInNewBlock && !isRuledOut(before, name, wanted));
     });
   return walk(edit.before, edit.after, "");
 }
 
-function causesAt(path: string, old: unknown, wanted: unknown, table: Table, edit: Edit): TableCause[] {
+function causesAt(
+  path: string,
+  old: unknown,
+  wanted: unknown,
+  table: Table,
+  edit: Edit,
+  stateMayHaveIt: boolean,
+): TableCause[] {
   const { rows, lists } = indexOf(table);
   const row = rows.get(path);
   const name = path.slice(path.lastIndexOf(".") + 1);
-  const given = [old, wanted].map((value) => value ?? table.defaults?.[path]);
-  const [before, after] = given.map((value) =>
-    canonical(value, name, { sets: lists.sets, zeroIsUnset: edit.isPlanned }),
-  );
+  const byDefault: Filler = (at) => table.defaults?.[at];
+  const orKept: Filler = (at, other) => byDefault(at) ?? (lists.computed.has(at) ? other : undefined);
+  const filled = (value: unknown, other: unknown, fill: Filler): unknown =>
+    (edit.isPlanned ? value : filledIn(value, other, path, fill)) ?? byDefault(path);
+  const inOneForm = (value: unknown): unknown =>
+    canonical(value, name, { sets: lists.sets, zeroIsUnset: edit.isPlanned });
+  const given = [filled(old, wanted, byDefault), filled(wanted, old, orKept)];
+  const [before, after] = given.map(inOneForm);
   const isComputed = lists.computed.has(path);
   // A plan leaves unknown what the provider may yet fill in.
   if (isComputed && (wanted === undefined || (edit.isPlanned && before === undefined && holdsUnknown(wanted))))
     return [];
-  const isInState = isComputed && !edit.isPlanned && old === undefined;
-  if (!isInState && asText(before) === asText(after)) return [];
+  const addsComputed = isComputed && !edit.isPlanned && old === undefined && stateMayHaveIt;
+  if (!addsComputed && asText(before) === asText(after)) return [];
+  const isInState =
+    addsComputed || (!edit.isPlanned && asText(inOneForm(filled(old, wanted, orKept))) === asText(after));
 
   const doubt = isInState
     ? "the state may have this value already"
@@ -101,6 +116,23 @@ function causesAt(path: string, old: unknown, wanted: unknown, table: Table, edi
     source: row?.source,
     argument: path,
   }));
+}
+
+type Filler = (path: string, other?: unknown) => unknown;
+
+/** A block with a value from `fill`, at any depth, for each argument that only the other side writes. */
+function filledIn(block: unknown, other: unknown, path: string, fill: Filler): unknown {
+  const twins = objectsIn(other);
+  if (Array.isArray(block)) return block.map((item: unknown, position) => filledIn(item, twins[position], path, fill));
+  if (!isPlainObject(block) || twins.length === 0) return block;
+  return Object.fromEntries(
+    Object.keys({ ...twins[0], ...block })
+      .map((name) => {
+        const [own, others, at] = [argumentOf(block, name), argumentOf(twins, name), `${path}.${name}`];
+        return [name, own === undefined ? fill(at, others) : filledIn(own, others, at, fill)];
+      })
+      .filter(([, value]) => value !== undefined),
+  );
 }
 
 function judge(row: Row, before: unknown, after: unknown, { facts = {} }: Edit, doubt: string | undefined): Judgement {

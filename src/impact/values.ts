@@ -74,6 +74,16 @@ export function objectsIn(list: unknown): Data[] {
   return [list].flat().filter(isPlainObject);
 }
 
+/** Whether the state cannot have a value that is added, as a name starts with its prefix and `block` has the other. */
+export function isRuledOut(block: unknown, name: string, added: unknown): boolean {
+  const [whole, start] = name.endsWith("_prefix")
+    ? [argumentOf(block, name.replace(/_prefix$/, "")), added]
+    : [added, argumentOf(block, `${name}_prefix`)];
+  return (
+    typeof whole === "string" && typeof start === "string" && !isOpaque([whole, start]) && !whole.startsWith(start)
+  );
+}
+
 export function keysOf(block: unknown): string[] {
   return Object.keys(objectsIn(block)[0] ?? {});
 }

@@ -2,8 +2,8 @@ import { Data, isPlainObject } from "../../core/data";
 import { splitTemplate } from "../../core/template";
 import { generatedId, isOpaque, unknownValue } from "../opaque";
 import { namesIn } from "../tables/table";
-import { argumentOf, canonical, objectsIn } from "../values";
-import { HARMLESS, IDENTITIES } from "./neighbours";
+import { argumentOf, canonical, isRuledOut, isTrueAt, objectsIn } from "../values";
+import { COMPUTED, HARMLESS, IDENTITIES } from "./neighbours";
 
 const NAME = "[A-Za-z_][\\w-]*";
 const REFERENCE = `((?:data\\.)?${NAME}\\.${NAME})((?:\\.${NAME}|\\[[^\\]\\[]*\\])*)`;
@@ -35,6 +35,8 @@ export class Evaluator {
     /** The address that a resource has after the moves of the later synth. */
     private readonly moved: (address: string) => string,
     private readonly stackNamed: (name: string) => Evaluator | undefined,
+    /** The arguments that a resource had in the earlier synth, if this is the later one. */
+    private readonly earlier: (address: string) => Data | undefined,
   ) {}
 
   /** The arguments of a resource, a data source or a module, if the stack has it. */
@@ -134,9 +136,11 @@ export class Evaluator {
 
   private attribute(address: string, values: Data, path: string): unknown {
     if (Object.hasOwn(values, path) && values[path] !== null) return values[path];
+    if (path === "default_version" && isTrueAt(values, "update_default_version"))
+      return this.attribute(address, values, "latest_version");
     const identity = IDENTITIES[address.split(".")[0]];
-    const pick = (names: readonly string[]): unknown =>
-      names.map((name) => [name, canonical(values[name])]).filter(([, value]) => value !== undefined);
+    const pick = (names: readonly string[], from: Data = values): unknown =>
+      names.map((name) => [name, canonical(from[name])]).filter(([, value]) => value !== undefined);
     const all = pick(
       Object.keys(values)
         .filter((name) => !HARMLESS.includes(name))
@@ -144,11 +148,18 @@ export class Evaluator {
     );
     const place = [this.moved(address), path];
     if (!identity) return IDS.includes(path) ? generatedId(place, all) : unknownValue([place, all]);
-    const [naming, doubtful] = [identity.naming, identity.doubtful].map((names) => pick(namesIn(names)));
+    const old = this.earlier(address) ?? values;
+    const isAdded = (name: string): boolean =>
+      argumentOf(old, name) === undefined && !isRuledOut(old, name, values[name]);
+    const unsure = COMPUTED.filter((name) => argumentOf(values, name) === undefined || isAdded(name));
+    const names = namesIn(identity.naming);
+    const naming = pick(names, { ...values, ...Object.fromEntries(unsure.map((name) => [name, old[name]])) });
+    const doubtful = pick([...namesIn(identity.doubtful), ...names.filter((name) => unsure.includes(name))]);
     if (IDS.includes(path))
       return isOpaque(naming) ? generatedId(place, [naming, doubtful]) : generatedId([place, naming], doubtful);
     // A template's version follows its contents. What else a cloud computes, such as an endpoint, lasts as long as the id.
-    return unknownValue([place, /version/.test(path) ? [all, values.description] : [naming, doubtful]]);
+    const followsContents = /version/.test(path) && path !== "default_version";
+    return unknownValue([place, followsContents ? [all, values.description] : [naming, doubtful]]);
   }
 
   private outputOfOtherStack(address: string, rest: string): unknown {

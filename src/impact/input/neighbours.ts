@@ -8,6 +8,10 @@ export interface Identity {
 /** For a type that is not here, an edit of anything but these may give it a new id. */
 export const HARMLESS: readonly string[] = ["tags", "description", "timeouts"];
 
+/** The naming arguments that keep their value when they are removed, and may have had it already when they are added. */
+export const COMPUTED: readonly string[] =
+  "name name_prefix key_name key_name_prefix region availability_zone availability_zone_id".split(" ");
+
 export const IDENTITIES: Readonly<Record<string, Identity | undefined>> = {
   aws_launch_template: { naming: "name name_prefix region" },
   aws_iam_role: { naming: "name name_prefix path" },

@@ -27,15 +27,24 @@ const MAY_HOLD_POOLS = /eks|aks|node|pool|rosa|cce|flux|kubernetes|openshift/i;
 export function compareSynths(before: Stacks, after: Stacks): Resource[] {
   const names = [...new Set([...before.keys(), ...after.keys()])];
   const moves = new Map(names.map((name) => [name, movesIn(before.get(name) ?? {}, after.get(name) ?? {})]));
-  const [old, wanted] = [before, after].map((stacks) => {
+  const sidesOf = (stacks: Stacks, earlier?: ReadonlyMap<string, Side>): Map<string, Side> => {
     const sides = new Map<string, Side>();
     for (const name of names) {
       const config = stacks.get(name) ?? {};
       const moved = (address: string): string => (stacks === before && moves.get(name)?.get(address)) || address;
-      sides.set(name, { config, evaluator: new Evaluator(config, moved, (other) => sides.get(other)?.evaluator) });
+      const origins = new Map(Array.from(moves.get(name) ?? [], ([from, to]) => [to, from]));
+      const evaluator = new Evaluator(
+        config,
+        moved,
+        (other) => sides.get(other)?.evaluator,
+        (address) => earlier?.get(name)?.evaluator.argumentsOf(origins.get(address) ?? address),
+      );
+      sides.set(name, { config, evaluator });
     }
     return sides;
-  });
+  };
+  const old = sidesOf(before);
+  const wanted = sidesOf(after, old);
   return names.flatMap((name) => {
     const [from, to] = [old.get(name), wanted.get(name)] as Side[];
     const formerly = new Map(
@@ -99,8 +108,10 @@ function resourceOf(address: string, pairOf: (address: string) => (Written | und
 
 function valuesOf(address: string, { evaluator }: Side): Data {
   const values = evaluator.argumentsOf(address) ?? {};
-  // A node group names its template by this.
-  return address.startsWith("aws_launch_template.") ? { ...values, id: evaluator.expression(`${address}.id`) } : values;
+  if (!address.startsWith("aws_launch_template.")) return values;
+  // A node group names its template and follows it by these.
+  const [id, latest_version] = ["id", "latest_version"].map((name) => evaluator.expression(`${address}.${name}`));
+  return { ...values, id, latest_version };
 }
 
 function doubtsOf(type: string, old: Written, wanted: Written, looksSame: boolean): Doubt[] {
@@ -146,10 +157,9 @@ function triggerOf(
     .find((reference) => {
       const [, address = "", path] = /^(?:\$\{)?([\w-]+\.[\w-]+)(?:\.(\w+))?/.exec(reference) ?? [];
       const [old, wanted] = pairOf(address);
-      const read = ({ values }: Written): string =>
-        asText(
-          canonical(path && (path in (old?.values ?? {}) || path in (wanted?.values ?? {})) ? values[path] : values),
-        );
+      // A plan leaves a template's version unknown even after an edit that makes none.
+      const isSeen = path && path !== "latest_version" && [old, wanted].some((each) => each && path in each.values);
+      const read = ({ values }: Written): string => asText(canonical(isSeen ? values[path] : values));
       return old && wanted && read(old) !== read(wanted);
     });
   return fired && `${fired}, which is in its replace_triggered_by, changes`;

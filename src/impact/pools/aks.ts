@@ -14,7 +14,8 @@ export const aksPlatform: Platform = {
     return {
       count: isPlanned ? count : undefined,
       min: numberAt(values, "min_count"),
-      max: numberAt(values, "max_count"),
+      // A state has 0 for none.
+      max: numberAt(values, "max_count") || undefined,
     };
   },
   startsWith: (values) => numberAt(values, "node_count") ?? numberAt(values, "min_count"),

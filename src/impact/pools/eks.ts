@@ -5,7 +5,7 @@ import { Resource } from "../model";
 import { holdsUnknown } from "../opaque";
 import { ImpactEffect } from "../report";
 import { EKS_NODE_GROUP, LAUNCH_TEMPLATE } from "../tables/eks";
-import { numberAt, textAt, valueAt } from "../values";
+import { asText, numberAt, textAt, valueAt } from "../values";
 import { Platform, Size } from "./platform";
 
 const { NONE, ROLL, REPLACE, REJECTED } = ImpactEffect;
@@ -71,15 +71,14 @@ function withTemplate(group: Resource, causes: TableCause[], template: Resource 
     ];
   }
   // With no new version, the group may still move to one that was there before.
-  const movesDefault = inTemplate.some(({ argument }) => argument.endsWith("default_version"));
-  const mayCatchUp = movesDefault || (group.isPlanned && !isAtLatest(group, template));
-  const isSettled = inTemplate.some(({ effect }) => effect === ROLL) || (inTemplate.length > 0 && !mayCatchUp);
+  const follows = ["$Latest", template.after?.latest_version, template.after?.default_version].includes(version);
+  const isSettled = inTemplate.some(({ effect }) => effect === ROLL) || (follows && isAtLatest(group, template));
   return [...(isSettled ? others : causes), ...inTemplate];
 }
 
 function isAtLatest(group: Resource, template: Resource): boolean {
-  const latest = numberAt(template.before, "latest_version");
-  return latest === undefined || numberAt(group.before, VERSION) === latest;
+  const latest = valueAt(template.before, "latest_version");
+  return latest === undefined || asText(valueAt(group.before, VERSION)) === asText(latest);
 }
 
 /** With the size left to an autoscaler, the provider sends the live size beside the new bounds. */

@@ -1,5 +1,5 @@
 import { ImpactEffect } from "../report";
-import { NEW_POOL_FIRST, POOL_REMOVAL, Row, Table } from "./table";
+import { namesIn, NEW_POOL_FIRST, POOL_REMOVAL, Row, Table } from "./table";
 
 const { NONE, IN_PLACE, DRAIN, SCALE_DOWN, ROLL, REPLACE, REJECTED, UNKNOWN } = ImpactEffect;
 const CONTAINERS = "https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.55.0/internal/services/containers";
@@ -30,24 +30,32 @@ const KEEP_IT_SET = {
   saferWay: "Keep it set, to the value that you want.",
 };
 
+const SHARED_DEFAULTS = {
+  os_disk_type: "Managed",
+  scale_down_mode: "Delete",
+  "kubelet_config.cpu_cfs_quota_enabled": true,
+};
+
 export const AKS_NODE_POOL: Table = {
   kind: "AKS node pool",
   outputs: "id",
-  computed: "vm_size node_count max_pods os_disk_size_gb os_sku kubelet_disk_type orchestrator_version node_labels",
+  computed: `vm_size node_count max_pods os_disk_size_gb os_sku kubelet_disk_type orchestrator_version node_labels
+    linux_os_config.transparent_huge_page linux_os_config.transparent_huge_page_enabled`,
   sets: "zones allowed_unsafe_sysctls",
   defaults: {
+    ...SHARED_DEFAULTS,
     mode: "User",
-    os_disk_type: "Managed",
     os_type: "Linux",
     priority: "Regular",
-    scale_down_mode: "Delete",
     spot_max_price: -1,
+    "windows_profile.outbound_nat_enabled": true,
   },
   removal: POOL_REMOVAL,
   rows: [
     {
       arguments: `name kubernetes_cluster_id os_type priority eviction_policy spot_max_price gpu_instance gpu_driver
-        host_group_id capacity_reservation_group_id proximity_placement_group_id node_public_ip_prefix_id windows_profile`,
+        host_group_id capacity_reservation_group_id proximity_placement_group_id node_public_ip_prefix_id windows_profile
+        node_network_profile.node_public_ip_tags`,
       ...REPLACES,
       source: PROVIDER,
     },
@@ -145,7 +153,8 @@ export const AKS_NODE_POOL: Table = {
       source: PROVIDER,
     },
     {
-      arguments: "workload_runtime node_network_profile",
+      arguments:
+        "workload_runtime node_network_profile.allowed_host_ports node_network_profile.application_security_group_ids",
       effect: UNKNOWN,
       reason: "the provider sends it as an update, and Azure does not say what that does to nodes",
       source: PROVIDER,
@@ -154,20 +163,29 @@ export const AKS_NODE_POOL: Table = {
 };
 
 const CLUSTER = `${CONTAINERS}/kubernetes_cluster_resource.go`;
+const NOT_IN_DEFAULT_POOL =
+  namesIn(`kubernetes_cluster_id os_type priority eviction_policy spot_max_price windows_profile
+  upgrade_settings.max_unavailable node_taints mode timeouts`);
 
 /** The `default_node_pool` of a cluster. A later row takes the place of an earlier one. */
 export const AKS_DEFAULT_POOL: Table = {
   ...AKS_NODE_POOL,
   kind: "AKS default pool",
+  outputs: undefined,
   computed: `${AKS_NODE_POOL.computed} workload_runtime`,
-  defaults: { ...AKS_NODE_POOL.defaults, type: "VirtualMachineScaleSets" },
+  defaults: { ...SHARED_DEFAULTS, type: "VirtualMachineScaleSets" },
   removal: { reason: "the whole cluster is deleted" },
   rows: [
-    ...AKS_NODE_POOL.rows,
+    ...AKS_NODE_POOL.rows.map((row) => ({
+      ...row,
+      arguments: namesIn(row.arguments)
+        .filter((path) => !NOT_IN_DEFAULT_POOL.includes(path))
+        .join(" "),
+    })),
     { arguments: "name only_critical_addons_enabled", ...ROTATES, source: CLUSTER },
     {
       arguments: `type gpu_instance gpu_driver host_group_id capacity_reservation_group_id proximity_placement_group_id
-        node_public_ip_prefix_id`,
+        node_public_ip_prefix_id node_network_profile.node_public_ip_tags`,
       effect: REPLACE,
       reason: "it replaces the whole cluster",
       saferWay: "Give it to a pool of its own.",

@@ -1,11 +1,15 @@
 import { ImpactEffect } from "../report";
-import { NEW_POOL_FIRST, POOL_REMOVAL, Row, Table } from "./table";
+import { NEW_POOL_FIRST, POOL_REMOVAL, Row, Table, within } from "./table";
 
 const { NONE, IN_PLACE, NEW_NODES_ONLY, DRAIN, SCALE_DOWN, ROLL, REPLACE, REJECTED, UNKNOWN } = ImpactEffect;
 const source = (name: string): string =>
   `https://github.com/huaweicloud/terraform-provider-huaweicloud/blob/v1.97.1/huaweicloud/services/cce/resource_huaweicloud_cce_${name}.go`;
 
-const SECRETS = "password private_key preinstall postinstall extend_param";
+const SECRETS = "password preinstall postinstall";
+const COMPUTED_IN_VOLUMES = ["root_volume", "data_volumes"]
+  .map((block) => within(block, "dss_pool_id extend_params hw_passthrough iops kms_key_id throughput"))
+  .join(" ");
+const SELECTOR_TYPE = { "storage.selectors.type": "evs" };
 
 function notUpdatable(names: string, resource: string, saferWay: string): Row {
   return {
@@ -38,12 +42,18 @@ const SPARED = { effect: NEW_NODES_ONLY, reason: "the pool's policy for running 
 
 export const CCE_NODE_POOL: Table = {
   kind: "CCE node pool",
-  outputs: "id billing_mode current_node_count status",
+  outputs: "id billing_mode current_node_count status extension_scale_groups.metadata.uid",
   computed: `auto_renew charging_mode enterprise_project_id initialized_conditions label_policy_on_existing_nodes max_pods
     os region runtime security_groups subnet_id tag_policy_on_existing_nodes taint_policy_on_existing_nodes type
-    data_volumes hostname_config`,
-  hidden: SECRETS,
-  defaults: { availability_zone: "random", ignore_initial_node_count: true },
+    data_volumes hostname_config extend_params ${COMPUTED_IN_VOLUMES}
+    ${within("extend_params", "agency_name docker_base_size kube_reserved_mem market_type max_pods nic_threshold node_image_id")}
+    ${within("extend_params", "node_multi_queue postinstall preinstall security_reinforcement_type spot_price system_reserved_mem")}
+    ${within("extension_scale_groups", "metadata spec")}
+    ${within("extension_scale_groups.spec", "autoscaling az capacity_reservation_specification flavor")}
+    ${within("extension_scale_groups.spec.autoscaling", "enable extension_priority max_node_count min_node_count")}
+    ${within("extension_scale_groups.spec.capacity_reservation_specification", "id preference")}`,
+  hidden: `${SECRETS} extend_param`,
+  defaults: { availability_zone: "random", ignore_initial_node_count: true, ...SELECTOR_TYPE },
   removal: POOL_REMOVAL,
   rows: [
     replacing("region", "node_pool", "a pool cannot move"),
@@ -145,10 +155,11 @@ const NODE_OUTPUTS = "id private_ip public_ip status";
 export const CCE_NODE: Table = {
   kind: "CCE node",
   outputs: `${NODE_OUTPUTS} server_id`,
-  computed:
-    "billing_mode charging_mode enterprise_project_id initialized_conditions name os region runtime subnet_id data_volumes hostname_config",
+  computed: `billing_mode charging_mode enterprise_project_id initialized_conditions name os region runtime subnet_id
+    data_volumes hostname_config ${COMPUTED_IN_VOLUMES}`,
   sets: "eip_ids",
-  hidden: SECRETS,
+  hidden: `${SECRETS} private_key extend_param`,
+  defaults: SELECTOR_TYPE,
   removal: { reason: "the node is deleted" },
   rows: [
     replacing("region", "node", "a node cannot move"),
@@ -171,7 +182,8 @@ export const CCE_ATTACHED_NODE: Table = {
   outputs: `${NODE_OUTPUTS} availability_zone charging_mode data_volumes ecs_group_id enterprise_project_id extension_nics
     flavor_id root_volume subnet_id`,
   computed: "initialized_conditions name region runtime hostname_config",
-  hidden: SECRETS,
+  hidden: `${SECRETS} private_key`,
+  defaults: SELECTOR_TYPE,
   removal: { reason: "the node leaves the cluster, and its server stays" },
   rows: [
     replacing(
@@ -199,7 +211,8 @@ export const CCE_CLUSTER: Table = {
   outputs: "id category certificate_clusters certificate_users kube_config_raw status eni_subnet_cidr support_istio",
   computed: `alias billing_mode charging_mode cluster_version container_network_cidr custom_san enable_distribute_management
     eni_subnet_id enterprise_project_id highway_subnet_id ipv6_enable kube_proxy_mode region security_group_id
-    service_network_cidr timezone encryption_config masters`,
+    service_network_cidr timezone encryption_config encryption_config.kms_key_id encryption_config.mode masters
+    masters.availability_zone`,
   hidden: "authenticating_proxy_ca authenticating_proxy_cert authenticating_proxy_private_key",
   defaults: { authentication_mode: "rbac", cluster_type: "VirtualMachine" },
   removal: { reason: "the cluster is deleted, with all of its nodes" },

@@ -1,7 +1,7 @@
 import { ImpactEffect } from "../report";
-import { NEW_POOL_FIRST, POOL_REMOVAL, Table } from "./table";
+import { NEW_POOL_FIRST, POOL_REMOVAL, Table, within } from "./table";
 
-const { NONE, IN_PLACE, DRAIN, SCALE_DOWN, ROLL, REPLACE, REJECTED } = ImpactEffect;
+const { NONE, IN_PLACE, DRAIN, SCALE_DOWN, ROLL, REPLACE, REJECTED, UNKNOWN } = ImpactEffect;
 const PROVIDER = "https://github.com/hashicorp/terraform-provider-aws/blob/v6.25.0/internal/service";
 const GROUP = `${PROVIDER}/eks/node_group.go`;
 const TEMPLATE = `${PROVIDER}/ec2/ec2_launch_template.go`;
@@ -12,7 +12,7 @@ export const EKS_NODE_GROUP: Table = {
   kind: "EKS node group",
   outputs: "id arn resources status tags_all",
   computed: `ami_type capacity_type disk_size instance_types version release_version region update_config
-    node_repair_config`,
+    node_repair_config node_group_name node_group_name_prefix launch_template.id launch_template.name`,
   sets: "subnet_ids taint source_security_group_ids",
   removal: POOL_REMOVAL,
   rows: [
@@ -29,6 +29,14 @@ export const EKS_NODE_GROUP: Table = {
       effect: ROLL,
       reason: "EKS replaces each node for another template version",
       source: UPDATES,
+      cases: [
+        {
+          when: "emptied",
+          effect: UNKNOWN,
+          reason: "the provider plans an update, but EKS has no way to take a template off a group",
+          saferWay: NEW_POOL_FIRST,
+        },
+      ],
     },
     {
       arguments: "version release_version",
@@ -96,8 +104,12 @@ export const EKS_NODE_GROUP: Table = {
 export const LAUNCH_TEMPLATE: Table = {
   kind: "launch template",
   outputs: "id arn latest_version tags_all",
-  computed: "region",
-  sets: "security_group_names vpc_security_group_ids license_specification security_groups",
+  computed: `name name_prefix region default_version instance_market_options.spot_options.valid_until metadata_options
+    ${within("metadata_options", "http_endpoint http_protocol_ipv6 http_put_response_hop_limit http_tokens instance_metadata_tags")}
+    ${within("block_device_mappings.ebs", "iops throughput volume_initialization_rate volume_size volume_type")}`,
+  sets: `security_group_names vpc_security_group_ids license_specification security_groups ipv4_addresses ipv4_prefixes
+    ipv6_addresses ipv6_prefixes accelerator_manufacturers accelerator_names accelerator_types allowed_instance_types
+    cpu_manufacturers excluded_instance_types instance_generations local_storage_types`,
   hidden: "user_data",
   removal: { reason: "the group can start no more nodes" },
   rows: [

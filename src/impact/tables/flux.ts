@@ -1,5 +1,5 @@
 import { ImpactEffect } from "../report";
-import { Row, Table } from "./table";
+import { namesIn, Row, Table, within } from "./table";
 
 const { NONE, IN_PLACE, REPLACE, PRUNE } = ImpactEffect;
 const CONTAINERS = "https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.55.0/internal/services/containers";
@@ -43,8 +43,10 @@ function suspension(name: string): Row {
   return { arguments: name, effect: IN_PLACE, reason, source: `${KUSTOMIZATIONS}#suspend` };
 }
 
-const within = (block: string, names: string): string => names.replace(/\w+/g, `${block}.$&`);
 const COMMON = "local_auth_reference sync_interval_in_seconds timeout_in_seconds";
+const DURATIONS = ["git_repository", "bucket", "blob_storage"].flatMap((block) =>
+  namesIn(within(block, "sync_interval_in_seconds timeout_in_seconds")),
+);
 
 /** On AKS and Arc. Its `kustomizations` are paired by name, and meet the next table. */
 export const AZURE_CONFIGURATION: Table = {
@@ -52,7 +54,12 @@ export const AZURE_CONFIGURATION: Table = {
   outputs: "id",
   hidden: `account_key sas_token client_certificate_base64 client_certificate_password client_secret secret_key_base64
     access_key https_ca_cert_base64 https_key_base64 ssh_private_key_base64 ssh_known_hosts_base64`,
-  defaults: { scope: "namespace", continuous_reconciliation_enabled: true, "bucket.tls_enabled": true },
+  defaults: {
+    scope: "namespace",
+    continuous_reconciliation_enabled: true,
+    "bucket.tls_enabled": true,
+    ...Object.fromEntries(DURATIONS.map((path) => [path, 600])),
+  },
   removal: UNMANAGED,
   rows: [
     {
@@ -82,7 +89,6 @@ export const AZURE_CONFIGURATION: Table = {
 
 export const AZURE_KUSTOMIZATION: Table = {
   kind: "Flux kustomization",
-  outputs: "name",
   defaults: { wait: true, timeout_in_seconds: 600, sync_interval_in_seconds: 600, retry_interval_in_seconds: 600 },
   removal: UNMANAGED,
   rows: [

@@ -61,6 +61,11 @@ export interface Table {
 export const NEW_POOL_FIRST = "Add a second pool, apply, wait for its nodes, and then remove this one.";
 export const POOL_REMOVAL = { reason: "the pool and all of its nodes are deleted" };
 
+/** The paths of some names in one block. */
+export function within(block: string, names: string): string {
+  return names.replace(/\w+/g, `${block}.$&`);
+}
+
 export function namesIn(list: string = ""): string[] {
   return list.split(/\s+/).filter(Boolean);
 }

@@ -1,0 +1,240 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { HelmProvider } from "@cdktf/provider-helm/lib/provider";
+import { TerraformStack } from "cdktf";
+import { parseAllDocuments } from "yaml";
+import { ChangeImpact, FluxInstall, TaintEffect } from "../../src";
+import { indexOf } from "../../src/impact/causes";
+import { CCE_PLATFORMS } from "../../src/impact/pools/cce";
+import { ROSA_CONFIGS } from "../../src/impact/pools/rosa";
+import { AKS_DEFAULT_POOL, AKS_NODE_POOL } from "../../src/impact/tables/aks";
+import { EKS_NODE_GROUP, LAUNCH_TEMPLATE } from "../../src/impact/tables/eks";
+import * as flux from "../../src/impact/tables/flux";
+import { ROSA_MACHINE_POOL } from "../../src/impact/tables/rosa";
+import { namesIn, Table } from "../../src/impact/tables/table";
+import { addFlux } from "../support/flux";
+import { addPool, Props } from "../support/synth";
+import { planText, resourceSchemas, stateAfter } from "./lab/derived-state";
+import { NODE_GROUP, TEMPLATE } from "./lab/edited-types";
+import { withProviders } from "./lab/offline-providers";
+import { pinned, run } from "./lab/programs";
+import { startStandIns } from "./lab/stand-in";
+import { readReference, referenceSchema } from "./lab/stand-in/reference";
+import { Terraform } from "./lab/terraform";
+
+/** An attribute or a block, at any depth. */
+interface Field {
+  readonly path: string;
+  readonly name: string;
+  readonly isLeaf: boolean;
+  readonly isOutput?: boolean;
+  readonly isComputed?: boolean;
+  readonly isSet?: boolean;
+  readonly isSensitive?: boolean;
+}
+
+const CCE_TABLES = Object.entries(CCE_PLATFORMS).map(([type, { table }]): [string, Table] => [type, table]);
+const CONFIGURATIONS = ["azurerm_kubernetes_flux_configuration", "azurerm_arc_kubernetes_flux_configuration"];
+
+/** Each table, with the types, the blocks of a type, or the kinds that it is for. */
+const TABLES: [string, Table, string[]][] = (
+  [
+    [EKS_NODE_GROUP, "aws_eks_node_group"],
+    [LAUNCH_TEMPLATE, "aws_launch_template"],
+    [AKS_NODE_POOL, "azurerm_kubernetes_cluster_node_pool"],
+    [AKS_DEFAULT_POOL, "azurerm_kubernetes_cluster.default_node_pool"],
+    [flux.AZURE_CONFIGURATION, ...CONFIGURATIONS],
+    [flux.AZURE_KUSTOMIZATION, ...CONFIGURATIONS.map((type) => `${type}.kustomizations`)],
+    [flux.AZURE_EXTENSION, "azurerm_kubernetes_cluster_extension", "azurerm_arc_kubernetes_cluster_extension"],
+    [flux.FLUX_RELEASE, "helm_release"],
+    [flux.KUSTOMIZATION, "Kustomization"],
+    [flux.SOURCE, "GitRepository", "Bucket", "OCIRepository"],
+    [ROSA_MACHINE_POOL, "rhcs_hcp_machine_pool"],
+    ...[...Object.entries(ROSA_CONFIGS), ...CCE_TABLES].map(([type, table]) => [table, type]),
+  ] as [Table, ...string[]][]
+).map(([table, ...types]) => [types[0], table, types]);
+
+// The schema calls them optional, but no one sets them.
+const NEVER_SET = ["id", "tags_all"];
+/** The schema calls them computed, but the provider itself gives them a value when they are removed. */
+const RESET: Record<string, string> = {
+  helm_release: `atomic cleanup_on_fail create_namespace dependency_update description disable_crd_hooks
+    disable_openapi_validation disable_webhooks force_update lint max_history namespace pass_credentials recreate_pods
+    render_subchart_notes replace reset_values reuse_values set.type skip_crds take_ownership timeout upgrade_install verify
+    wait wait_for_jobs`,
+  rhcs_hcp_machine_pool: "ignore_deletion_error",
+};
+
+const { resources: constraints } = readReference("huaweicloud.constraints.json");
+let schemas: Record<string, any>;
+let crds: any[];
+
+beforeAll(async () => {
+  const terraform = Terraform.inScratch().synth((stack) => {
+    withProviders(stack);
+    new HelmProvider(stack, "helm");
+  });
+  const [real, { stdout }] = await Promise.all([
+    resourceSchemas(terraform),
+    run(pinned("flux"), ["install", "--export"]),
+  ]);
+  const referred = ["rhcs", "huaweicloud"].map((name) => referenceSchema(name).schema.resource_schemas);
+  schemas = Object.assign(real, ...referred);
+  crds = stdout
+    .split(/^---$/m)
+    .filter((text) => /^ {4}kind: (Kustomization|GitRepository|Bucket|OCIRepository)$/m.test(text))
+    .flatMap((text) => parseAllDocuments(text).map((document) => document.toJS()));
+});
+
+function flagged(type: string, flag: string, value: unknown = true): string[] {
+  return Object.entries<any>(constraints[type]?.arguments ?? {})
+    .filter(([, flags]) => flags[flag] === value)
+    .map(([path]) => path.replace(/\.\*/g, ""));
+}
+
+function fieldsOfBlock(block: any, type: string, parent = ""): Field[] {
+  const planned = [NODE_GROUP, TEMPLATE].find((subject) => subject.type === type);
+  const computedBlocks = [...namesIn(planned?.computedBlocks), ...flagged(type, "computed_block")];
+  const outputs = [...NEVER_SET, ...flagged(type, "upstream_status", "read_only")];
+  const reset = constraints[type]?.merges_default_tags ? ["tags"] : namesIn(RESET[type]);
+  return Object.entries<any>({ ...block.attributes, ...block.block_types }).flatMap(([name, entry]) => {
+    const path = parent + name;
+    const inner = entry.block ?? entry.nested_type;
+    const isOutput = outputs.includes(path) || (entry.computed && !entry.optional);
+    const field = {
+      path,
+      name,
+      isLeaf: !inner || isOutput,
+      isOutput,
+      isComputed: !isOutput && !reset.includes(path) && (entry.computed || computedBlocks.includes(path)),
+      isSet: [entry.type?.[0], entry.nesting_mode, inner?.nesting_mode].includes("set"),
+      isSensitive: entry.sensitive,
+    };
+    return [field, ...(field.isLeaf ? [] : fieldsOfBlock(inner, type, `${path}.`))];
+  });
+}
+
+function fieldsOf(subject: string): Field[] {
+  const crd = crds.find(({ spec }) => spec.names.kind === subject);
+  if (crd) {
+    const { schema } = crd.spec.versions.find(({ storage }: any) => storage);
+    const names = Object.keys(schema.openAPIV3Schema.properties.spec.properties);
+    return names.map((name) => ({ path: name, name, isLeaf: true }));
+  }
+  const [type, inner] = subject.split(".");
+  const { block } = inner ? schemas[type].block.block_types[inner] : schemas[type];
+  const fields = fieldsOfBlock(block, type);
+  // Kustomizations have their own table, and are paired by name.
+  return fields.filter(({ path }) =>
+    inner === "kustomizations" ? path !== "name" : !path.startsWith("kustomizations"),
+  );
+}
+
+const isIn = (path: string, entry: string) => `${path}.`.startsWith(`${entry}.`);
+const sorted = (names: Iterable<string>) => [...new Set(names)].sort();
+
+describe.each(TABLES)("the table for %s", (_, table, types) => {
+  const { rows, lists } = indexOf(table);
+  const having = (holds: (field: Field) => unknown, key: "path" | "name" = "path") =>
+    sorted(types.flatMap(fieldsOf).flatMap((field) => (holds(field) ? field[key] : [])));
+
+  test("has an entry for each argument", () => {
+    const entries = [...rows.keys()];
+    expect(having(({ path, isLeaf, isOutput }) => isLeaf && !isOutput && !entries.some((e) => isIn(path, e)))).toEqual(
+      [],
+    );
+  });
+
+  test("has no entry or default that names no argument", () => {
+    const known = having(({ isOutput }) => !isOutput);
+    expect([...rows.keys(), ...Object.keys(table.defaults ?? {})].filter((path) => !known.includes(path))).toEqual([]);
+  });
+
+  test("lists the outputs, what is computed, and the sets", () => {
+    expect({ outputs: sorted(lists.outputs), computed: sorted(lists.computed), sets: sorted(lists.sets) }).toEqual({
+      outputs: having(({ isOutput }) => isOutput),
+      computed: having(({ isComputed }) => isComputed),
+      sets: having(({ isSet, isOutput }) => isSet && !isOutput, "name"),
+    });
+  });
+
+  test("hides all that is sensitive, and nothing that is not there", () => {
+    const isShown = ({ path }: Field) => !path.split(".").some((name) => lists.hidden.has(name));
+    expect(having((field) => field.isSensitive && !field.isOutput && isShown(field))).toEqual([]);
+    const names = having(() => true, "name");
+    expect([...lists.hidden].filter((name) => !names.includes(name))).toEqual([]);
+  });
+});
+
+test.each(CCE_TABLES)("the table for %s replaces and refuses what the provider's source does", (type, table) => {
+  const { rows } = indexOf(table);
+  const rowsWhere = (holds: (row: Table["rows"][number]) => unknown) => [...rows].filter(([, row]) => holds(row));
+  const entries = {
+    force_new: rowsWhere(({ effect }) => effect === "replace"),
+    non_updatable: rowsWhere(
+      ({ effect, cases }) => effect === "rejected" && cases?.some(({ when }) => when === "forcesNew"),
+    ),
+  };
+  const leaves = fieldsOf(type).filter(({ isLeaf, isOutput }) => isLeaf && !isOutput);
+  const below = (paths: string[]) => leaves.map(({ path }) => path).filter((path) => paths.some((p) => isIn(path, p)));
+  for (const [flag, found] of Object.entries(entries)) {
+    expect({ [flag]: below(found.map(([path]) => path)) }).toEqual({ [flag]: below(flagged(type, flag)) });
+  }
+});
+
+const configIn = ({ folder }: Terraform) => readFileSync(join(folder, "cdk.tf.json"), "utf8");
+const verdicts = ({ changes }: ChangeImpact) =>
+  Object.fromEntries(changes.map(({ address, effect }) => [address.split(".")[1].split("_")[0], effect]));
+
+test("plans from the rhcs and huaweicloud stand-ins get the verdicts of their two synths", async () => {
+  const evicting = [{ key: "a", value: "b", effect: TaintEffect.NO_EXECUTE }];
+  const cases: Record<string, [effect: string | undefined, "rosa" | "cce", Props, Props]> = {
+    rosaSame: [undefined, "rosa", {}, {}],
+    rosaLabels: ["new-nodes-only", "rosa", {}, { labels: { a: "b" } }],
+    rosaFewer: ["scale-down", "rosa", { nodeCount: 3 }, { nodeCount: 0 }],
+    rosaType: ["rejected", "rosa", {}, { instanceTypes: ["m7i.2xlarge"] }],
+    rosaRemade: ["replace", "rosa", { rosa: { replaceOnChange: true } }, { instanceTypes: ["m7i.2xlarge"] }],
+    rosaKubelet: ["roll", "rosa", { kubelet: { podPidsLimit: 4096 } }, { kubelet: { podPidsLimit: 8192 } }],
+    cceSame: [undefined, "cce", {}, {}],
+    cceLabels: ["in-place", "cce", {}, { labels: { a: "b" } }],
+    cceTaint: ["drain", "cce", {}, { taints: evicting }],
+    cceFewer: ["scale-down", "cce", { nodeCount: 3 }, { nodeCount: 1 }],
+    cceDisk: ["new-nodes-only", "cce", { disk: { sizeGiB: 100 } }, { disk: { sizeGiB: 200 } }],
+    cceType: ["replace", "cce", { cce: { replaceOnChange: true } }, { instanceTypes: ["c7.2xlarge.2"] }],
+  };
+  const clouds = await startStandIns();
+  try {
+    const terraform = Terraform.inScratch(clouds.env);
+    const synth = (isEdited: boolean) =>
+      terraform.synth((stack) => {
+        for (const [id, [, platform, props, edit]] of Object.entries(cases))
+          addPool(stack, platform, { name: id.toLowerCase().slice(0, 10), ...props, ...(isEdited && edit) }, id);
+      });
+    await synth(false).apply();
+    const [before, after] = [configIn(terraform), configIn(synth(true))];
+    const expected = Object.fromEntries(Object.entries(cases).map(([id, [effect]]) => [id, effect]));
+    expect({
+      plan: verdicts(ChangeImpact.ofPlan(await planText(terraform))),
+      synths: verdicts(ChangeImpact.between(before, after)),
+    }).toEqual({ plan: expected, synths: expected });
+  } finally {
+    clouds.stop();
+  }
+});
+
+test("the real helm provider's plan for a renamed pruning kustomization gets the verdict of its two synths", async () => {
+  const terraform = Terraform.inScratch();
+  const named = (name: string) => (stack: TerraformStack) => {
+    new HelmProvider(stack, "helm");
+    addFlux(stack, "plain", { install: FluxInstall.existing(), kustomizations: [{ name, prune: true }] });
+  };
+  const before = configIn(terraform.synth(named("apps")));
+  const state = stateAfter(JSON.parse(await planText(terraform)), schemas, (_, path) =>
+    path === "id" ? "a" : undefined,
+  );
+  writeFileSync(join(terraform.folder, "terraform.tfstate"), JSON.stringify(state));
+  const after = configIn(terraform.synth(named("workloads")));
+  const { changes } = ChangeImpact.ofPlan(await planText(terraform));
+  expect(changes).toMatchObject([{ effect: "prune", causes: [{ attribute: "Kustomization/platform-apps" }, {}] }]);
+  expect(ChangeImpact.between(before, after).changes).toEqual(changes);
+});
