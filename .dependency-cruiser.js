@@ -7,7 +7,14 @@ const directions = LAYERS.flatMap((layer, index) =>
     name: `${folder}-imports-downward`,
     severity: "error",
     from: { path: `^src/${folder}/` },
-    to: { path: "^src/", pathNot: `^src/(${[folder, "generated", ...LAYERS.slice(0, index).flat()].join("|")})/` },
+    to: {
+      path: "^src/",
+      pathNot: [
+        `^src/(${[folder, "generated", ...LAYERS.slice(0, index).flat()].join("|")})/`,
+        // It runs the code that it writes, which knows only the public API.
+        ...(folder === "adopt" ? ["^src/index\\.ts$"] : []),
+      ],
+    },
   })),
 );
 

@@ -1,11 +1,11 @@
-import { STANDARD_INPUT } from "../core/input";
+import { MOST_JSON_BYTES, STANDARD_INPUT } from "../core/input";
 import { printable } from "../core/printable";
 import { MEBIBYTE } from "../core/units";
 import { assessPair, assessPlan } from "../impact/assess";
 import { asJson } from "../impact/format/json";
 import { asMarkdown } from "../impact/format/markdown";
 import { asTerminalText } from "../impact/format/text";
-import { MOST_PLAN_BYTES, UnusableInput } from "../impact/input/source";
+import { UnusableInput } from "../impact/input/source";
 import { EFFECTS, rankOf } from "../impact/verdict";
 import { DEFAULT_VERSION } from "../openshift/versions";
 import { choiceOf, Command, EXIT, Outcome, parseCall, releaseFrom, Screen, UsageError } from "./command";
@@ -15,7 +15,7 @@ const USAGE = `Usage: managed-k8s impact [options] PLAN
 
 Says what a change will do to node pools, machine configs and Flux's workloads.
 
-PLAN is the output of "terraform show -json tfplan", of ${MOST_PLAN_BYTES / MEBIBYTE} MiB at most. BEFORE and
+PLAN is the output of "terraform show -json tfplan", of ${MOST_JSON_BYTES / MEBIBYTE} MiB at most. BEFORE and
 AFTER are two cdktf.out folders, stack folders or cdk.tf.json files, or two folders or
 files of manifests. - is standard input.
 

@@ -20,6 +20,13 @@ const COMMANDS = new Map<string, { summary: string; load(): Command }>([
       load: () => (require("./impact") as typeof import("./impact")).impactCommand,
     },
   ],
+  [
+    "import",
+    {
+      summary: "Write a stack that takes over what is running",
+      load: () => (require("./import") as typeof import("./import")).importCommand,
+    },
+  ],
 ]);
 const HELP_FLAGS = ["--help", "-h"];
 

@@ -7,6 +7,8 @@ import { MEBIBYTE } from "./units";
 
 export const STANDARD_INPUT = "-";
 export const MOST_FILE_BYTES = 64 * MEBIBYTE;
+/** For a plan, a state or a synth's output. */
+export const MOST_JSON_BYTES = 256 * MEBIBYTE;
 
 const CAUSES: Record<string, string> = {
   ENOENT: "there is no such file or folder",

@@ -186,6 +186,16 @@ export interface ManagedNodePoolProps extends ManagedK8sConstructProps {
   readonly timeouts?: NodePoolTimeouts;
 
   /**
+   * Whether to import the running pool that has this `name`. On CCE, use `cce.adoptId`.
+   *
+   * The pool then becomes what the props say, so give what it has, or let `managed-k8s import` write them.
+   * On ROSA it also means `rosa.exactName` and no default for `rosa.httpTokens`, so leave it set there.
+   *
+   * @default false
+   */
+  readonly adopt?: boolean;
+
+  /**
    * What only EKS has. On another platform it is an error.
    *
    * @default - the default of each setting

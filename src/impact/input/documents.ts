@@ -1,7 +1,8 @@
 import { Data, isPlainObject } from "../../core/data";
+import { jsonObjectsIn } from "../../core/json";
 import { SHOW_COMMAND, Source, textOf, UnusableInput } from "./source";
 
-// Tells the JSON that people have at hand apart, and finds it among a wrapper's lines.
+// Tells the JSON that people have at hand apart.
 
 export type DocumentKind = "plan" | "synth" | "state" | "log" | "encrypted" | "other";
 
@@ -41,26 +42,8 @@ export function planIn(source: Source): Data {
   return plans[0];
 }
 
-/** The whole text, or else each object that starts a line, or else one that follows a wrapper's prefix. */
 export function documentsIn(text: string): Data[] {
-  const whole = parse(text);
-  if (whole) return [whole];
-  const onOneLine = Array.from(text.matchAll(/^[ \t]*(\{".*\})[ \t]*$/gm), ([, line]) => line);
-  const indented = text.includes("\n}") ? Array.from(text.matchAll(/^\{[ \t]*\n.*?\n\}/gms), ([object]) => object) : [];
-  const parseAll = (candidates: readonly string[]): Data[] => [...new Set(candidates)].map(parse).filter(isPlainObject);
-  const found = parseAll([...onOneLine, ...indented]);
-  if (found.some((document) => kindOf(document) === "plan")) return found;
-  return [...parseAll(/\{"format_version".*\}/.exec(text) ?? []), ...found];
-}
-
-function parse(text: string): Data | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isPlainObject(value) ? value : undefined;
-  } catch {
-    // Its message would quote the input.
-    return undefined;
-  }
+  return jsonObjectsIn(text, (document) => kindOf(document) === "plan");
 }
 
 function withoutJson(text: string): string {

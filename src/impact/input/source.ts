@@ -1,7 +1,5 @@
-import { decodeText, InputError, readBytes } from "../../core/input";
-import { MEBIBYTE } from "../../core/units";
+import { decodeText, InputError, MOST_JSON_BYTES, readBytes } from "../../core/input";
 
-export const MOST_PLAN_BYTES = 256 * MEBIBYTE;
 export const SHOW_COMMAND = "terraform plan -out=tfplan && terraform show -json tfplan > plan.json";
 
 /** A file, a folder or standard input, or with `text`, what a program has in memory. */
@@ -30,7 +28,7 @@ export function about<T>(name: string, step: () => T): T {
 
 export function textOf({ name, text }: Source): string {
   return about(name, () => {
-    const read = text?.replace(/^\uFEFF/, "") ?? decodeFile(readBytes(name, MOST_PLAN_BYTES));
+    const read = text?.replace(/^\uFEFF/, "") ?? decodeFile(readBytes(name, MOST_JSON_BYTES));
     if (!/\S/.test(read)) throw new InputError("it is empty; did the command that wrote it fail?");
     return read;
   });

@@ -1,5 +1,6 @@
 import { TerraformProvider, TerraformResource, TerraformStack } from "cdktf";
 import { Construct } from "constructs";
+import { adoptInto } from "../../core/adoption";
 import { Block } from "../../core/bindings";
 import { nonEmpty } from "../../core/data";
 import { attributeOf, dependencyOn } from "../../core/references";
@@ -22,6 +23,7 @@ export function render(scope: Construct, spec: EksSpec): Block[] {
     // Nodes that start before the policies are attached cannot join, and cannot clean up if they go first.
     dependsOn: nonEmpty([...grants.map(dependencyOn), ...(dependsOn ?? [])]),
   });
+  adoptInto(group, spec.props.adopt ? `${clusterName}:${spec.props.name}${region ? `@${region}` : ""}` : undefined);
   for (const { id, key, value } of spec.autoscalerTags ?? []) {
     aws.autoScalingGroupTag(scope, id, {
       provider,

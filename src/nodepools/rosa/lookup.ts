@@ -12,7 +12,7 @@ export interface RosaMachinePoolLookupOptions extends LookupOptions {
   readonly name: string;
 }
 
-/** Reads what a ROSA cluster has already. To manage a running machine pool, use `rosa.adopt` on a pool. */
+/** Reads what a ROSA cluster has already. To manage a running machine pool, use `adopt` on a pool. */
 export class RosaLookup {
   /** One machine pool. The plan fails if there is none of this name. */
   public static machinePool(

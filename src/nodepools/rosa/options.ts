@@ -31,15 +31,6 @@ export interface RosaNodePoolOptions {
   readonly exactName?: boolean;
 
   /**
-   * Whether to import the running machine pool that has this `name`, which may be a default pool such as `workers-0`.
-   *
-   * Give its subnet, instance type and size. Its labels, taints and configs become what the props say.
-   *
-   * @default false
-   */
-  readonly adopt?: boolean;
-
-  /**
    * Whether an edit of a fixed setting replaces the machine pools in one apply, the new ones first.
    *
    * The provider does not wait for nodes, so the old ones start to go before the new ones are ready. Turn it on in an

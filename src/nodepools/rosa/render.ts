@@ -2,7 +2,7 @@ import { Construct } from "constructs";
 import { Block } from "../../core/bindings";
 import { nonEmpty } from "../../core/data";
 import { terraformData } from "../../core/layout-bindings";
-import { encodeText } from "../../core/text";
+import { adoptInto } from "../../core/adoption";
 import { hcpMachinePool, kubeletconfig, tuningConfig } from "../../generated/rhcs";
 import { CHILD, RosaSpec } from "./spec";
 
@@ -15,6 +15,6 @@ export function render(scope: Construct, spec: RosaSpec): Block[] {
   ];
   const dependsOn = nonEmpty(spec.props.dependsOn);
   const pools = spec.parts.map(({ id, config }) => hcpMachinePool(scope, id, { ...config, provider, dependsOn }));
-  if (spec.importId) pools[0]?.importFrom(encodeText(spec.importId));
+  if (pools[0]) adoptInto(pools[0], spec.importId);
   return [...pools, ...configs.filter((config) => config !== undefined)];
 }

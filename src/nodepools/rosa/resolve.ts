@@ -21,7 +21,7 @@ type Configs = Pick<RosaSpec, "kubeletConfig" | "tuningConfig">;
 
 export function resolve(props: ManagedNodePoolProps, cluster: RosaTarget, context: PoolContext): RosaSpec {
   const rosa = props.rosa ?? {};
-  const isExact = Boolean(rosa.adopt || rosa.exactName);
+  const isExact = Boolean(props.adopt || rosa.exactName);
   const stem = props.name ?? nameFromPath(context.path, LONGEST_STEM);
   const { subnets, unkeyed } = resolveSubnets(rosa, cluster, isExact);
   const triggers: Record<string, unknown> = {};
@@ -53,7 +53,7 @@ export function resolve(props: ManagedNodePoolProps, cluster: RosaTarget, contex
   const claims = [...new Set([stem, ...parts.map(({ config }) => config.name)])].map((name) =>
     claim(context, "name", name),
   );
-  const importId = rosa.adopt && !isTakenOver(stem, cluster, context) ? `${cluster.id},${stem}` : undefined;
+  const importId = props.adopt && !isTakenOver(stem, cluster, context) ? `${cluster.id},${stem}` : undefined;
   return { props, rosa, cluster, claims, isExact, subnets, unkeyed, parts, ...configs, triggers, importId };
 }
 
@@ -65,7 +65,7 @@ function awsSettings(props: ManagedNodePoolProps, rosa: RosaNodePoolOptions): Hc
     // The provider reads an empty map or list back as null, and then refuses the difference.
     tags: nullIfEmpty(props.tags),
     additionalSecurityGroupIds: nullIfEmpty(rosa.securityGroupIds),
-    ec2MetadataHttpTokens: rosa.httpTokens ?? (rosa.adopt ? undefined : "required"),
+    ec2MetadataHttpTokens: rosa.httpTokens ?? (props.adopt ? undefined : "required"),
     imageType: rosa.imageType,
     capacityReservationId: rosa.capacityReservationId,
     capacityReservationPreference: rosa.capacityReservationPreference,

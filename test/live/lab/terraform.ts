@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { App, LocalBackend, TerraformStack } from "cdktf";
+import { stackOf } from "../../support/adopt";
 import { pinned, run, scratch } from "./programs";
 
 export type Format = "json" | "hcl";
@@ -12,6 +13,8 @@ const AZURERM_OVERRIDE = { terraform: { required_providers: { azurerm: { source:
 export interface Plan {
   /** The actions on each resource that changes, by address: `"update"`, `"create,delete"`. */
   changes: Record<string, string>;
+  /** The addresses that are imported. */
+  imports: string[];
   /** The planned values of each resource, by address. */
   values: Record<string, any>;
   outputs: Record<string, any>;
@@ -40,6 +43,15 @@ export class Terraform {
     } finally {
       delete process.env.SYNTH_HCL_OUTPUT;
     }
+    return this;
+  }
+
+  /** For what `managed-k8s import` printed. `adjust` points its providers at the lab. */
+  synthCode(code: string, adjust?: (stack: TerraformStack) => void, folder?: string): this {
+    const stack = stackOf(code.replace('(app, "adopted")', '(app, "prod")'), folder, join(this.folder, "../.."));
+    new LocalBackend(stack, { path: "terraform.tfstate" });
+    adjust?.(stack);
+    App.of(stack).synth();
     return this;
   }
 
@@ -85,6 +97,7 @@ export class Terraform {
       changes: Object.fromEntries(
         all.map(({ address, change }) => [address, change.actions.join()]).filter(([, actions]) => actions !== "no-op"),
       ),
+      imports: all.filter(({ change }) => change.importing).map(({ address }) => address),
       values: Object.fromEntries(all.map(({ address, change }) => [address, change.after])),
       outputs: Object.fromEntries(
         Object.entries<any>(plan.output_changes ?? {}).map(([name, { after }]) => [name, after]),

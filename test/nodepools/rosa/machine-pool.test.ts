@@ -195,7 +195,7 @@ test("kubelet and sysctls make one config each, which every subnet's pool refers
 });
 
 describe("adoption", () => {
-  const adopted = { name: "workers-0", nodeCount: 2, rosa: { adopt: true } };
+  const adopted = { name: "workers-0", nodeCount: 2, adopt: true };
 
   test("imports the pool under its own name, and leaves the metadata service as it is", () => {
     const output = quickSynth((stack) => addPool(stack, "rosa", adopted));

@@ -194,6 +194,26 @@ const noReadTimeout: EksRule = {
   },
 };
 
+const adoption: EksRule = {
+  id: "EKS-050",
+  severity: "error",
+  summary: "An adopted group gets no default that would replace it: for its name, instance types, role or template.",
+  fix: "the default would replace the running group; give what it has",
+  source: SOURCE.groupProvider,
+  *check({ props: { adopt, name, instanceTypes }, eks }) {
+    if (!adopt) return;
+    const needed = { name, instanceTypes: instanceTypes ?? eks.launchTemplate, "eks.nodeRoleArn": eks.nodeRoleArn };
+    for (const [path, value] of Object.entries(needed)) if (value === undefined) yield { path, value };
+    if (!eks.exactName)
+      yield { path: "eks.exactName", value: eks.exactName, fix: "set it, and give the group's whole name" };
+    if (!eks.launchTemplate && eks.createLaunchTemplate === undefined) {
+      const fix =
+        "a new template would replace the running group; set it to false, or give the group's as eks.launchTemplate";
+      yield { path: "eks.createLaunchTemplate", value: undefined, fix };
+    }
+  },
+};
+
 export const GROUP_RULES: readonly EksRule[] = [
   nameSyntax,
   uniqueName,
@@ -206,4 +226,5 @@ export const GROUP_RULES: readonly EksRule[] = [
   version,
   clusterReference,
   noReadTimeout,
+  adoption,
 ];

@@ -37,10 +37,10 @@ const defaultPoolName: RosaRule = {
   severity: "error",
   summary:
     "Only an adopted pool is called `workers` or `workers-N`, as the provider takes over the default pool of that name.",
-  fix: "this is what ROSA calls its default pools; choose another name, or set rosa.adopt to take that pool over",
+  fix: "this is what ROSA calls its default pools; choose another name, or set adopt to take that pool over",
   source: SOURCE.pool,
-  *check({ props: { name: value }, rosa }) {
-    if (!rosa.adopt && isKnown(value) && DEFAULT_POOL.test(value)) yield { path: "name", value };
+  *check({ props: { name: value, adopt } }) {
+    if (!adopt && isKnown(value) && DEFAULT_POOL.test(value)) yield { path: "name", value };
   },
 };
 
@@ -72,7 +72,7 @@ const subnets: RosaRule = {
   summary: "The cluster's id and each subnet's are not blank, and a pool has each subnet once. An exact name has one.",
   fix: "give an id that is not blank",
   source: SOURCE.pool,
-  *check({ cluster, subnets: all, unkeyed, isExact, rosa }) {
+  *check({ props, cluster, subnets: all, unkeyed, isExact, rosa }) {
     yield* matches("cluster.id", cluster.id, /\S/);
     for (const { path, id } of all) yield* matches(path, id, /\S/);
     for (const [, { path, id }] of [...repeats(all, (subnet) => subnet.id), ...repeats(all, ({ key }) => key)]) {
@@ -87,7 +87,7 @@ const subnets: RosaRule = {
     }
     if (isExact && all.length > 1) {
       const fix = `one name serves one subnet, and the pool has ${all.length}; give this pool one in rosa.subnetIds`;
-      yield { path: rosa.adopt ? "rosa.adopt" : "rosa.exactName", value: true, fix };
+      yield { path: props.adopt ? "adopt" : "rosa.exactName", value: true, fix };
     }
   },
 };
@@ -107,13 +107,14 @@ const adoption: RosaRule = {
   summary: "An adopted pool has its name, instance type and size. A pool that is replaced on change has no exact name.",
   fix: "an adopted pool gets no default for this; give what the running pool has",
   source: SOURCE.manual,
-  *check({ props: { name, instanceTypes, nodeCount, autoscaling }, rosa, isExact }) {
+  *check({ props, rosa, isExact }) {
+    const { name, instanceTypes, nodeCount, autoscaling } = props;
     if (isExact && rosa.replaceOnChange) {
       const fix =
         "a replacement needs a new name, and this pool's is exact; add a second pool, and then remove this one";
       yield { path: "rosa.replaceOnChange", value: true, fix };
     }
-    if (!rosa.adopt) return;
+    if (!props.adopt) return;
     if (rosa.exactName === false)
       yield { path: "rosa.exactName", value: false, fix: "an adopted pool keeps its name; remove it" };
     for (const [path, value] of Object.entries({ name, instanceTypes, nodeCount: nodeCount ?? autoscaling })) {

@@ -1,0 +1,126 @@
+import { counted } from "../core/printable";
+import { Adoption, Inventory, isInState, Refusal, Source, StateResource, titleOf } from "./adoption";
+import { joinedWords, Names } from "./code/names";
+import { ClusterReference, Code, CodeObject, entriesOf, mapParts, partsOf } from "./code/nodes";
+import { PROVIDER_CLASSES } from "./code/providers";
+import { shaped } from "./code/shaped";
+import { releaseOf, removedBlocks } from "./handover";
+import { ADOPTERS } from "./platforms";
+import { Program, writeProgram } from "./program";
+import { KnownSecrets } from "./settle/secrets";
+import { settle, Settled } from "./settle/settle";
+import { settleTogether } from "./settle/together";
+import { Trials } from "./settle/trial";
+
+/** What one construct takes over. */
+export interface Adopted {
+  readonly construct: string;
+  readonly id: string;
+  readonly resources: { from: string; to: string; overrides: string[] }[];
+  readonly waived: readonly string[];
+  /** The types of the resources that it adds. */
+  readonly added: readonly string[];
+  readonly notes: readonly string[];
+}
+
+export interface AdoptionResult {
+  /** Nothing if there was nothing to adopt. */
+  readonly program?: Program;
+  /** HCL for the old configuration. */
+  readonly removed: string;
+  readonly adopted: Adopted[];
+  readonly left: { from: string; reason: string }[];
+  /** How many there are of each type or kind that we do not cover. */
+  readonly passedOver: Record<string, number>;
+  readonly notes: string[];
+}
+
+export function adopt(inventory: Inventory): AdoptionResult {
+  const { resources, objects, keepsState } = inventory;
+  const secrets = new KnownSecrets(resources.flatMap((resource) => resource.secrets));
+  const constructIds = new Names(Object.keys(PROVIDER_CLASSES).flatMap((kind) => [kind, `${kind}2`, `${kind}3`]));
+  const found = ADOPTERS.flatMap((adopter) => adopter(inventory));
+  const trials = new Trials();
+  let outcomes: (Settled | Refusal)[];
+  try {
+    const alone = withSharedClusters(found.filter((each) => "claims" in each)).map((adoption) => {
+      const id = constructIds.take(joinedWords(secrets.nameFor(adoption.hint), "-", "id"), "-");
+      return settle({ ...adoption, hint: id }, id, { trials, secrets, keepsState });
+    });
+    outcomes = settleTogether(alone, trials);
+  } finally {
+    trials.cleanUp();
+  }
+  const settled = outcomes.filter((each) => "claims" in each);
+  const refusals = [...found, ...outcomes].filter((each) => "reason" in each);
+
+  const claims = settled.flatMap((each) => each.claims);
+  const seen = new Set<Source>([...claims, ...refusals].map(({ source }) => source));
+  const inState = claims.flatMap(({ source, resource }) =>
+    isInState(source) ? { source, isMovable: source.type === resource.type } : [],
+  );
+  const leaving = inState.filter(({ isMovable }) => !keepsState || !isMovable).map(({ source }) => source);
+  const release = releaseOf(leaving, resources);
+  const handover = { keepsState, removed: keepsState ? release.removed : [] };
+  const notes = [...release.notes, ...(keepsState ? othersInState(resources, inState) : [])];
+  const show = (text: string): string => secrets.redact(text);
+  return {
+    program: settled.length > 0 ? writeProgram(settled, constructIds, handover) : undefined,
+    removed: keepsState ? "" : removedBlocks(release.removed),
+    adopted: settled.map((each) => describe(each, show)),
+    left: refusals.map(({ source, reason }) => ({ from: show(titleOf(source)), reason: show(reason) })),
+    passedOver: countsOf([...resources, ...objects].filter((source) => !seen.has(source))),
+    notes: notes.map(show),
+  };
+}
+
+/** Gives each reference to a cluster the options of them all, so that what is tried is what is printed. */
+function withSharedClusters(adoptions: readonly Adoption[]): Adoption[] {
+  const keyOf = ({ platform, identity }: ClusterReference): string => JSON.stringify([platform, identity]);
+  const options = new Map<string, CodeObject>();
+  for (const part of adoptions.flatMap(({ props }) => partsOf(props))) {
+    if (!(part instanceof ClusterReference)) continue;
+    const earlier = options.get(keyOf(part));
+    options.set(keyOf(part), { ...earlier, ...Object.fromEntries(entriesOf(part.options)), ...earlier });
+  }
+  const share = (code: Code): Code => {
+    if (!(code instanceof ClusterReference)) return mapParts(code, share);
+    const { platform, identity, hint } = code;
+    const struct = platform === "kubernetes" ? "" : platform[0].toUpperCase() + platform.slice(1);
+    return new ClusterReference(
+      platform,
+      identity,
+      hint,
+      shaped(`${struct}ClusterOptions`, options.get(keyOf(code)) ?? {}),
+    );
+  };
+  return adoptions.map((adoption) => ({ ...adoption, props: share(adoption.props) as CodeObject }));
+}
+
+function othersInState(resources: readonly StateResource[], taken: readonly { source: StateResource }[]): string[] {
+  const count = resources.length - new Set(taken.map(({ source }) => source)).size;
+  return count === 0
+    ? []
+    : [
+        `The state holds ${counted(count, "more resource")}. The stack must go on declaring them, or Terraform destroys them.`,
+      ];
+}
+
+function describe({ construct, id, claims, waived, added, notes }: Settled, show: (text: string) => string): Adopted {
+  const resources = claims.map(({ source, resource, overrides }) => ({
+    from: show(titleOf(source)),
+    to: resource.address,
+    overrides: overrides.map(({ path }) => path),
+  }));
+  return { construct, id, resources, waived, added, notes: notes.map(show) };
+}
+
+function countsOf(sources: readonly Source[]): Record<string, number> {
+  const counts = new Map<string, number>();
+  for (const source of sources) {
+    const kind = String(isInState(source) ? source.type : source.object.kind);
+    const name = /^[\w-]{1,100}$/.test(kind) ? kind : "unnamed";
+    counts.set(name, (counts.get(name) ?? 0) + 1);
+  }
+  return Object.fromEntries(counts);
+}

@@ -1,0 +1,29 @@
+// Text from the input becomes code only here.
+
+/** What an editor would hide, reorder or change on saving. */
+const UNSEEN = /(?![ \n\t])[\p{C}\p{Z}]/gu;
+const SHORT_ESCAPES: Readonly<Record<string, string>> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
+
+export function stringLiteral(text: string): string {
+  const quote = text.split('"').length > text.split("'").length ? "'" : '"';
+  const escaped = text.replaceAll("\\", "\\\\").replaceAll(quote, `\\${quote}`);
+  return quote + escaped.replace(UNSEEN, escape).replace(/[\n\t]/g, escape) + quote;
+}
+
+/** Text of several lines as it reads in a file. Editors trim the ends of lines, so a blank there is escaped. */
+export function textLiteral(text: string): string {
+  if (!/\n[^]/.test(text)) return stringLiteral(text);
+  const escaped = text.replace(/[\\`]|\$(?=\{)/g, "\\$&");
+  return `\`${escaped.replace(UNSEEN, escape).replace(/[ \t](?=\n)/g, escape)}\``;
+}
+
+export function keyLiteral(key: string): string {
+  // Written plainly, it would set the object's prototype.
+  if (key === "__proto__") return `[${stringLiteral(key)}]`;
+  return /^[A-Za-z_$][\w$]*$/.test(key) ? key : stringLiteral(key);
+}
+
+function escape(character: string): string {
+  const hex = (character.codePointAt(0) as number).toString(16);
+  return SHORT_ESCAPES[character] ?? (hex.length > 4 ? `\\u{${hex}}` : `\\u${hex.padStart(4, "0")}`);
+}

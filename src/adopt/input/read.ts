@@ -1,0 +1,58 @@
+import { ObjectInFile, objectsInText, readObjectFiles, UnreadableFile } from "../../cluster/objects/files";
+import { decodeText, InputError, isFolder, MOST_FILE_BYTES, MOST_JSON_BYTES, readBytes } from "../../core/input";
+import { jsonObjectsIn } from "../../core/json";
+import { MEBIBYTE } from "../../core/units";
+import { StateResource } from "../adoption";
+import { isState, resourcesOfState, STATE_COMMAND } from "./state";
+
+const OF_INTEREST = /machineconfiguration\.openshift\.io|toolkit\.fluxcd\.io/;
+
+export interface Input {
+  readonly resources: StateResource[];
+  readonly objects: ObjectInFile[];
+  readonly unreadable: UnreadableFile[];
+  readonly stateCount: number;
+}
+
+/** Reads states and manifests. A folder gives only its manifests. */
+export function readInput(paths: readonly string[]): Input {
+  const parts = [...new Set(paths)].map((file): Partial<Input> => {
+    try {
+      return isFolder(file) ? readObjectFiles([file], OF_INTEREST) : readFile(file);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return { unreadable: [{ file, line: error.line, message: error.message }] };
+    }
+  });
+  return {
+    resources: parts.flatMap(({ resources = [] }) => resources),
+    objects: parts.flatMap(({ objects = [] }) => objects),
+    unreadable: parts.flatMap(({ unreadable = [] }) => unreadable),
+    stateCount: parts.filter(({ resources }) => resources).length,
+  };
+}
+
+function readFile(file: string): Partial<Input> {
+  const bytes = readBytes(file, MOST_JSON_BYTES);
+  if (bytes.toString("hex", 0, 4) === "504b0304")
+    throw new InputError(`it is a binary plan, and a state is needed; run: ${STATE_COMMAND}`);
+  if (bytes.toString("hex", 0, 2) === "1f8b") throw new InputError("it is compressed; unpack it with gunzip");
+  const text = decodeText(bytes);
+  if (!/\S/.test(text)) throw new InputError("it is empty; did the command that wrote it fail?");
+  const isManifest = /^(apiVersion|kind):/m.test(text);
+  const states = isManifest ? [] : jsonObjectsIn(text, isState).filter(isState);
+  if (states.length > 1) throw new InputError(`it holds ${states.length} states; give each in a file of its own`);
+  if (states.length === 1) return { resources: resourcesOfState(states[0]) };
+  if (!isManifest && /"(format|terraform)_version"/.test(text))
+    throw new InputError(`its JSON is cut short or damaged; run: ${STATE_COMMAND}`);
+  if (bytes.length > MOST_FILE_BYTES)
+    throw new InputError(`it is larger than the limit of ${MOST_FILE_BYTES / MEBIBYTE} MiB; split it`);
+  if (/^(resource|module|data) "/m.test(text) && !isManifest)
+    throw new InputError(`it is Terraform's text, and a state as JSON is needed; run: ${STATE_COMMAND}`);
+  const objects = objectsInText(text, file).flatMap((found) =>
+    typeof found?.object.kind === "string" || found?.object.apiVersion ? found : [],
+  );
+  if (objects.length === 0)
+    throw new InputError(`it is neither a state nor a manifest; for a state, run: ${STATE_COMMAND}`);
+  return { objects };
+}

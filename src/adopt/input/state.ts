@@ -1,0 +1,90 @@
+import { Data, isPlainObject } from "../../core/data";
+import { InputError } from "../../core/input";
+import { escapeForQuotes, toTemplate } from "../../core/template";
+import { StateResource } from "../adoption";
+import { Values } from "../values";
+
+// Reads both forms of a state: Terraform's own file, and what `terraform show -json` makes of it.
+
+export const STATE_COMMAND = "terraform show -json > state.json";
+
+export function isState(document: Data): boolean {
+  return ["format_version", "lineage", "serial", "terraform_version"].some((key) => Object.hasOwn(document, key));
+}
+
+export function resourcesOfState(state: Data): StateResource[] {
+  if (Object.hasOwn(state, "encrypted_data"))
+    throw new InputError("it is encrypted; run: tofu show -json > state.json");
+  if (Object.hasOwn(state, "planned_values") || Object.hasOwn(state, "resource_changes"))
+    throw new InputError(`it is a plan, and a state is needed; run: ${STATE_COMMAND}`);
+  if (Object.hasOwn(state, "backend")) throw new InputError(`it only says where the state is; run: ${STATE_COMMAND}`);
+  if (Object.hasOwn(state, "format_version")) {
+    if (!/^[01](\.|$)/.test(String(state.format_version)))
+      throw new InputError("its format is newer than this command knows; upgrade cdktf-managed-k8s");
+    return shownIn(new Values(state.values).block("root_module"));
+  }
+  if (state.version !== 4) throw new InputError(`it is not a state of version 4; run: ${STATE_COMMAND}`);
+  return new Values(state).blocks("resources").filter(isManaged).flatMap(instancesOf);
+}
+
+function isManaged(resource: Values): boolean {
+  return resource.string("mode") !== "data";
+}
+
+function shownIn(module: Values): StateResource[] {
+  const current = module.blocks("resources").filter((resource) => isManaged(resource) && !resource.raw.deposed_key);
+  const own = current.map((resource) => ({
+    address: required(resource, "address"),
+    type: required(resource, "type"),
+    values: resource.block("values").raw,
+    secrets: masked(resource.raw.values, resource.raw.sensitive_values),
+    isTainted: resource.raw.tainted === true,
+  }));
+  return [...own, ...module.blocks("child_modules").flatMap(shownIn)];
+}
+
+function instancesOf(resource: Values): StateResource[] {
+  const type = required(resource, "type");
+  const base = [resource.string("module"), type, required(resource, "name")].filter(Boolean).join(".");
+  const current = resource.blocks("instances").filter(({ raw }) => !raw.deposed);
+  return current.map(({ raw: { index_key: key, attributes, sensitive_attributes: paths, status } }) => {
+    const index =
+      typeof key === "string" ? `["${escapeForQuotes(toTemplate(key))}"]` : typeof key === "number" ? `[${key}]` : "";
+    const values = withoutTypeWrappers(new Values(attributes).raw);
+    const secrets = (Array.isArray(paths) ? paths : []).flatMap((path: unknown) => stringsIn(valueAt(values, path)));
+    return { address: base + index, type, values, secrets, isTainted: status === "tainted" };
+  });
+}
+
+function required(resource: Values, key: string): string {
+  const value = resource.string(key);
+  if (!value) throw new InputError(`a resource in it has no ${key}; run: ${STATE_COMMAND}`);
+  return value;
+}
+
+/** A state file keeps an argument of no fixed type, such as a manifest, beside its type. */
+function withoutTypeWrappers(attributes: Data): Data {
+  const isWrapper = (value: unknown): value is Data =>
+    isPlainObject(value) && Object.keys(value).sort().join() === "type,value" && Array.isArray(value.type);
+  return Object.fromEntries(
+    Object.entries(attributes).map(([key, value]) => [key, isWrapper(value) ? value.value : value]),
+  );
+}
+
+function valueAt(values: Data, path: unknown): unknown {
+  return (Array.isArray(path) ? path : []).reduce((parent: unknown, step: unknown) => {
+    const { value } = new Values(step).raw;
+    return (parent as Data | undefined)?.[String(isPlainObject(value) ? value.value : value)];
+  }, values);
+}
+
+function masked(value: unknown, mask: unknown): string[] {
+  if (mask === true) return stringsIn(value);
+  if (typeof mask !== "object" || mask === null) return [];
+  return Object.entries(mask).flatMap(([key, inner]) => masked((value as Data | undefined)?.[key], inner));
+}
+
+function stringsIn(value: unknown): string[] {
+  if (typeof value === "string") return value === "" ? [] : [value];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsIn) : [];
+}

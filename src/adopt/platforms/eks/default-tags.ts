@@ -1,0 +1,24 @@
+import { compact, Data } from "../../../core/data";
+import { StateResource } from "../../adoption";
+import { Values } from "../../values";
+
+// Tags that the old provider added must stay. On a launch template, losing one would roll the nodes.
+
+type Tags = Record<string, string>;
+
+/** The tags that all of these have, and none of them names. */
+export function defaultTagsOf(resources: readonly StateResource[]): Tags | undefined {
+  const all = resources.map(({ values }) => new Values(values));
+  const isDefault = ([key, value]: [string, string]): boolean =>
+    all.every((each) => each.map("tags_all")?.[key] === value && each.map("tags")?.[key] === undefined);
+  return compact(Object.fromEntries(Object.entries(all[0].map("tags_all") ?? {}).filter(isDefault)));
+}
+
+/** The values, with all tags that the new provider does not add. */
+export function withOwnTags({ values }: StateResource, defaults: Tags = {}): Data {
+  const read = new Values(values);
+  const own = Object.entries(read.map("tags_all") ?? read.map("tags") ?? {}).filter(
+    ([key]) => !Object.hasOwn(defaults, key),
+  );
+  return { ...values, tags: Object.fromEntries(own) };
+}

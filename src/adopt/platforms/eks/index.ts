@@ -1,0 +1,132 @@
+import { groupBy, mapStrings } from "../../../core/data";
+import { toTemplate } from "../../../core/template";
+import { Adopter, Adoption, Claim, Comparison, StateResource } from "../../adoption";
+import { ClusterReference, CodeObject, Commented, Kept, Provider } from "../../code/nodes";
+import { Values } from "../../values";
+import { defaultTagsOf, withOwnTags } from "./default-tags";
+import { groupOptions, groupProps, isCustom } from "./group";
+import { templateClaim, templateProps } from "./template";
+
+const GROUP = "aws_eks_node_group";
+const GENERATED_NAME = /^(.+)-\d{18}[\da-f]{8}$/;
+const EKS_DISK_GIB = 20;
+
+interface Surroundings {
+  readonly cluster: ClusterReference;
+  readonly defaultTags?: Record<string, string>;
+  readonly template?: StateResource;
+  readonly keepsState: boolean;
+}
+
+export const adoptEks: Adopter = ({ resources, keepsState }) => {
+  const groups = resources.filter(({ type }) => type === GROUP);
+  const templates = ownTemplatesOf(groups, resources);
+  return [...groupBy(groups, identityOf)].flatMap(([identity, ofCluster]) => {
+    const defaultTags = defaultTagsOf(ofCluster.flatMap((group) => [group, templates.get(group) ?? group]));
+    const cluster = clusterOf(identity, new Values(ofCluster[0].values), defaultTags);
+    return ofCluster.map((group) =>
+      adoptGroup(group, { cluster, defaultTags, template: templates.get(group), keepsState }),
+    );
+  });
+};
+
+/** The partition, region, account and cluster. */
+function identityOf({ values }: StateResource): string {
+  return `${String(values.arn).split("/")[0]}/${String(values.cluster_name)}`;
+}
+
+function clusterOf(identity: string, group: Values, tags: CodeObject | undefined): ClusterReference {
+  const name = group.string("cluster_name");
+  const [, , , region, account] = (group.string("arn") ?? "").split(":");
+  return new ClusterReference("eks", identity, name ?? "eks", {
+    name,
+    subnetIds: group.strings("subnet_ids"),
+    provider: new Provider("aws", {
+      region: group.string("region") ?? region,
+      allowedAccountIds: account ? [account] : undefined,
+      defaultTags: tags && [{ tags: mapStrings(tags, toTemplate) }],
+    }),
+  });
+}
+
+/** The templates that the library can own: each serves one group alone, which runs its newest version. */
+function ownTemplatesOf(
+  groups: readonly StateResource[],
+  resources: readonly StateResource[],
+): Map<StateResource, StateResource> {
+  const referenceOf = ({ values }: StateResource): Values => new Values(values).block("launch_template");
+  const users = groupBy(groups, (group) => referenceOf(group).string("id"));
+  const pairs = resources.flatMap((template): [StateResource, StateResource][] => {
+    const { id, latest_version: newest } = template.values;
+    const [group, other] = (template.type === "aws_launch_template" && typeof id === "string" && users.get(id)) || [];
+    return group && !other && String(referenceOf(group).raw.version) === String(newest) ? [[group, template]] : [];
+  });
+  return new Map(pairs);
+}
+
+function adoptGroup(source: StateResource, { cluster, defaultTags, template, keepsState }: Surroundings): Adoption {
+  const group = new Values(withOwnTags(source, defaultTags));
+  const fullName = group.string("node_group_name") ?? "";
+  // A group that was made from a prefix keeps it, and so is still replaced before it is destroyed.
+  const stem = GENERATED_NAME.exec(fullName)?.[1];
+  const fromTemplate = template && templateProps(new Values(template.values), group);
+  const props: CodeObject = {
+    cluster,
+    name: new Kept(stem ?? fullName),
+    ...groupProps(group),
+    ...fromTemplate?.props,
+    eks: {
+      exactName: stem ? undefined : new Commented(true, "A name with a generated suffix would replace the group."),
+      ...groupOptions(group),
+      ...(fromTemplate ? { createLaunchTemplate: true, ...fromTemplate.options } : withoutTemplate(group)),
+    },
+  };
+  const importId = stem && `${group.string("cluster_name")}:${fullName}`;
+  const claim: Claim = { source, type: GROUP, importId, values: group.raw, compare: comparisonOf(group, keepsState) };
+  return {
+    construct: "ManagedNodePool",
+    hint: stem ?? fullName,
+    props,
+    adoptProps: stem ? {} : { adopt: true },
+    claims: template ? [claim, templateClaim(template, withOwnTags(template, defaultTags), keepsState)] : [claim],
+    notes: notesOn(group, keepsState),
+  };
+}
+
+function withoutTemplate(group: Values): CodeObject {
+  const reference = group.one("launch_template", (each) => ({
+    id: each.string("id"),
+    version: each.string("version"),
+  }));
+  return reference
+    ? { launchTemplate: new Commented(reference, "The library's own template would replace the group.") }
+    : { createLaunchTemplate: new Commented(false, "A launch template would replace the group.") };
+}
+
+function comparisonOf(group: Values, keepsState: boolean): Comparison {
+  return {
+    computed: [
+      ...["node_group_name", "node_group_name_prefix", "release_version", "launch_template.name"],
+      ...(isCustom(group) ? ["ami_type", "version"] : []),
+    ],
+    // An empty timeouts block, as modules leave, would be an edit after an import.
+    ignored: [
+      "region",
+      "update_config.update_strategy",
+      ...(keepsState || isSet(group, "timeouts") ? [] : ["timeouts"]),
+    ],
+    defaults: group.nonZero("disk_size") ? { disk_size: EKS_DISK_GIB } : {},
+  };
+}
+
+function notesOn(group: Values, keepsState: boolean): string[] {
+  const unread = keepsState ? [] : ["force_update_version", "timeouts"].filter((key) => isSet(group, key));
+  const notes = unread.map((key) => `EKS does not store ${key}, so the first plan sets it in place.`);
+  if (group.block("update_config").string("update_strategy") === "MINIMAL")
+    notes.push("The bindings lack its update strategy. With a newer provider, override update_config.update_strategy.");
+  return notes;
+}
+
+function isSet(group: Values, key: string): boolean {
+  return group.boolean(key) === true || Object.values(group.block(key).raw).some(Boolean);
+}

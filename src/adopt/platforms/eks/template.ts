@@ -1,0 +1,86 @@
+import { Data } from "../../../core/data";
+import { survivesTerraform } from "../../../core/text";
+import { Claim, StateResource } from "../../adoption";
+import { CodeObject, Commented } from "../../code/nodes";
+import { Values } from "../../values";
+import { hardware, networkInterface } from "./hardware";
+
+/** What a launch template gives a pool's props and its `eks` block. Whatever is then missing becomes an override. */
+export function templateProps(template: Values, group: Values): { props: CodeObject; options: CodeObject } {
+  const devices = template.blocks("block_device_mappings");
+  const isBottlerocket = group.string("ami_type")?.startsWith("BOTTLEROCKET");
+  const sized = devices.filter((device) => device.block("ebs").nonZero("volume_size"));
+  const main = (isBottlerocket && sized.find((device) => device.string("device_name") === "/dev/xvdb")) || sized[0];
+  const metadata = template.block("metadata_options");
+  const interfaces = template.each("network_interfaces", networkInterface);
+  const instanceType = template.string("instance_type");
+  const instanceTags = template
+    .blocks("tag_specifications")
+    .find((tags) => tags.string("resource_type") === "instance");
+  return {
+    props: {
+      ...(instanceType && { instanceTypes: [instanceType] }),
+      disk: main && { sizeGiB: main.block("ebs").number("volume_size") },
+    },
+    options: {
+      customAmiId: template.string("image_id"),
+      rawUserData: textOf(template.string("user_data")),
+      volume: main && { deviceName: main.string("device_name"), ...volume(main.block("ebs")) },
+      blockDevices: devices.filter((device) => device !== main).map(blockDevice),
+      metadataOptions: {
+        requireImdsv2: metadata.string("http_tokens") && metadata.string("http_tokens") === "required",
+        hopLimit: metadata.nonZero("http_put_response_hop_limit"),
+        ipv6: metadata.string("http_protocol_ipv6") && metadata.string("http_protocol_ipv6") === "enabled",
+      },
+      instanceTags: instanceTags?.map("tags"),
+      tagInstances: new Commented(false, "Giving the pool's tags to its instances would roll the nodes."),
+      securityGroupIds: template.strings("vpc_security_group_ids"),
+      attachClusterSecurityGroup: new Commented(false, "Adding the cluster's security group would roll the nodes."),
+      networkInterfaces: interfaces,
+      ...hardware(template),
+    },
+  };
+}
+
+export function templateClaim(source: StateResource, values: Data, keepsState: boolean): Claim {
+  const template = new Values(source.values);
+  return {
+    source,
+    values,
+    type: "aws_launch_template",
+    importId: template.string("id"),
+    compare: {
+      computed: ["default_version", ...(template.string("name_prefix") ? ["name"] : [])],
+      // EC2 does not store update_default_version, and setting it after an import would make a new version.
+      ignored: ["region", ...(keepsState ? [] : ["update_default_version"])],
+    },
+  };
+}
+
+/** The text of user data, if it would be encoded to the same again. */
+function textOf(base64: string | undefined): string | undefined {
+  const text = Buffer.from(base64 ?? "", "base64").toString();
+  return Buffer.from(text).toString("base64") === base64 && survivesTerraform(text) ? text : undefined;
+}
+
+function blockDevice(device: Values): CodeObject {
+  return {
+    deviceName: device.string("device_name"),
+    virtualName: device.string("virtual_name"),
+    noDevice: device.string("no_device") ? true : undefined,
+    ...device.one("ebs", (ebs) => ({ sizeGiB: ebs.nonZero("volume_size"), ...volume(ebs) })),
+  };
+}
+
+function volume(ebs: Values): CodeObject {
+  return {
+    volumeType: ebs.string("volume_type"),
+    iops: ebs.nonZero("iops"),
+    throughputMiBps: ebs.nonZero("throughput"),
+    encrypted: ebs.boolean("encrypted"),
+    kmsKeyId: ebs.string("kms_key_id"),
+    deleteOnTermination: ebs.boolean("delete_on_termination"),
+    snapshotId: ebs.string("snapshot_id"),
+    initializationRateMiBps: ebs.nonZero("volume_initialization_rate"),
+  };
+}

@@ -1,0 +1,3 @@
+import { Adopter } from "../../adoption";
+
+export const adoptRosa: Adopter = () => [];

@@ -1,0 +1,157 @@
+import { Data } from "../../core/data";
+import { Adoption, Claim, Difference, isInState, Refusal, titleOf } from "../adoption";
+import { CodeObject, Commented, entriesOf, isCodeObject, Kept } from "../code/nodes";
+import { shaped } from "../code/shaped";
+import { isUnset } from "../values";
+import { differencesOf } from "./differences";
+import { KnownSecrets } from "./secrets";
+import { simplify } from "./simplify";
+import { Declaration, MadeResource, Trials } from "./trial";
+
+// From all that is known of a running thing to the shortest code that leaves it as it is.
+
+const WAIVER_COMMENT = "What runs already breaks these rules. Remove one to see its fix.";
+
+export interface SettledClaim extends Claim {
+  readonly resource: MadeResource;
+  readonly overrides: readonly Difference[];
+}
+
+export interface Settled extends Declaration {
+  readonly claims: readonly SettledClaim[];
+  readonly waived: readonly string[];
+  /** The types of the resources that it adds. */
+  readonly added: readonly string[];
+  readonly notes: readonly string[];
+}
+
+export interface SettleContext {
+  readonly trials: Trials;
+  readonly secrets: KnownSecrets;
+  readonly keepsState: boolean;
+}
+
+type Match = Pick<Settled, "claims" | "added">;
+
+export function settle(
+  adoption: Adoption,
+  id: string,
+  { trials, secrets, keepsState }: SettleContext,
+): Settled | Refusal {
+  const { construct, hint, claims, providers = [], notes = [] } = adoption;
+  const { source } = claims[0];
+  if (claims.some((claim) => isInState(claim.source) && claim.source.isTainted))
+    return { source, reason: "it is tainted, so Terraform means to replace it; apply that, or run terraform untaint" };
+  const struct = `${construct}Props`;
+  const imports = !keepsState || !isInState(source);
+  const known = shaped(struct, imports ? merged(adoption.props, adoption.adoptProps) : adoption.props);
+  const full = secrets.hide(known, hint, titleOf(source)) as CodeObject;
+
+  const attempt = (props: CodeObject, waived: readonly string[]): Match | string => {
+    const result = trials.run([{ construct, id, props: withWaivers(props, waived), providers }]);
+    return result.error ?? match(claims, result.made);
+  };
+  let waived: string[] = [];
+  let first = attempt(full, waived);
+  while (typeof first === "string") {
+    const more = waivableIn(first).filter((rule) => !waived.includes(rule));
+    if (more.length === 0) return { source, reason: withoutPaths(first) };
+    waived = [...waived, ...more];
+    first = attempt(full, waived);
+  }
+  const wanted = fingerprint(first);
+  const isAsGood = (props: CodeObject): boolean => fingerprint(attempt(props, waived)) === wanted;
+  const props = adoption.isMinimal ? full : simplify(full, struct, isAsGood);
+  const hidden = first.claims.map((claim) => ({
+    ...claim,
+    overrides: claim.overrides.map((each) => ({
+      ...each,
+      value: secrets.hide(each.value, hint, titleOf(claim.source), each.path),
+    })),
+  }));
+  return {
+    construct,
+    id,
+    props,
+    providers,
+    claims: hidden,
+    added: first.added,
+    waived,
+    notes: [...notes, ...unknownArguments(first)],
+  };
+}
+
+export function withWaivers(props: CodeObject, waived: readonly string[]): CodeObject {
+  return waived.length > 0 ? { ...props, waive: new Commented([...waived].sort(), WAIVER_COMMENT) } : props;
+}
+
+/** The rules that an error names. A value that could not be read is lost, so those rules are never waived. */
+export function waivableIn(error: string): string[] {
+  const rules = error.split("\n").map((line) => /.* \[([A-Z]+-\d+)\]; /.exec(line)?.[1]);
+  return rules.every((rule) => rule && !rule.startsWith("CORE-")) ? [...new Set(rules as string[])] : [];
+}
+
+export function withoutPaths(error: string): string {
+  return error.replace(/^stack\/[^:]*: /gm, "").replaceAll("\n", " Also: ");
+}
+
+function merged(props: CodeObject, more: CodeObject): CodeObject {
+  const added = entriesOf(more).map(([key, value]) => {
+    const present = props[key];
+    return [key, isCodeObject(value) ? merged(isCodeObject(present) ? present : {}, value) : new Kept(value)];
+  });
+  return { ...props, ...(Object.fromEntries(added) as CodeObject) };
+}
+
+function match(claims: readonly Claim[], made: readonly MadeResource[]): Match | string {
+  const resources = claims.map(({ type, id }) =>
+    made.find((each) => each.type === type && (id === undefined || each.path.at(-1) === id)),
+  );
+  const lookUp = (reference: string): unknown => {
+    const [, address, attribute] = /^(.*)\.(\w+)$/.exec(reference) ?? [];
+    const source = claims[resources.findIndex((resource) => resource?.address === address)]?.source;
+    return source && isInState(source) ? source.values[attribute] : undefined;
+  };
+  const settled: SettledClaim[] = [];
+  for (const [index, claim] of claims.entries()) {
+    const { source, compare } = claim;
+    const resource = resources[index];
+    if (!resource) return `the construct makes no ${claim.type} for ${titleOf(source)}`;
+    const overrides =
+      typeof compare === "function"
+        ? compare(resource.written)
+        : differencesOf(resource.written, argumentsOf(claim, resource), compare, lookUp);
+    settled.push({ ...claim, resource, overrides });
+  }
+  return { claims: settled, added: made.filter((each) => !resources.includes(each)).map(({ type }) => type) };
+}
+
+/** The state, without what the provider only computes. */
+function argumentsOf({ source, values = isInState(source) ? source.values : {} }: Claim, resource: MadeResource): Data {
+  return Object.fromEntries(
+    Object.entries(values).filter(([key]) => resource.takes(key) || Object.hasOwn(resource.written, key)),
+  );
+}
+
+/** A newer provider may have arguments that the bindings lack. They cannot be told from what it computes. */
+function unknownArguments({ claims }: Match): string[] {
+  return claims.flatMap(({ source, resource, compare }) => {
+    if (typeof compare === "function" || !isInState(source)) return [];
+    const unknown = Object.keys(source.values).filter(
+      (key) => !resource.knows(key) && !isUnset(source.values[key]) && !compare.ignored?.includes(key),
+    );
+    return unknown.length > 0
+      ? [`The bindings lack ${unknown.join(", ")} of ${source.address}. If the plan changes one, add an override.`]
+      : [];
+  });
+}
+
+function fingerprint(result: Match | string): string | undefined {
+  if (typeof result === "string") return undefined;
+  const claims = result.claims.map(({ resource, overrides }) => [
+    resource.address,
+    resource.written.lifecycle,
+    overrides,
+  ]);
+  return JSON.stringify([claims, result.added]);
+}

@@ -1,0 +1,140 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { App, TerraformResource, TerraformStack, TerraformVariable, Testing, Token } from "cdktf";
+import { Construct } from "constructs";
+import * as library from "../..";
+import { Data } from "../../core/data";
+import { camelCase } from "../../core/spelling";
+import { Difference } from "../adoption";
+import {
+  bare,
+  ClusterReference,
+  Code,
+  CodeObject,
+  entriesOf,
+  isCodeList,
+  isCodeObject,
+  Member,
+  partsOf,
+  Provider,
+  Secret,
+  SideFile,
+} from "../code/nodes";
+import { declareProviders, keyOfProvider, LIBRARY, PROVIDER_CLASSES } from "../code/providers";
+
+// Runs code as the user's app will, so that what we say of it is what the constructs do.
+
+type ConstructClass = new (scope: Construct, id: string, props: unknown) => Construct;
+type Statics = Record<string, (...args: unknown[]) => unknown>;
+
+const EXPORTS = { ...library, Token } as unknown as Record<string, ConstructClass & Statics>;
+
+export interface Declaration {
+  readonly construct: string;
+  readonly id: string;
+  readonly props: CodeObject;
+  readonly providers: readonly Provider[];
+}
+
+export interface MadeResource {
+  readonly type: string;
+  readonly address: string;
+  /** The construct ids from the stack down. */
+  readonly path: readonly string[];
+  readonly written: Data;
+  /** Whether the bindings have this argument. */
+  takes(argument: string): boolean;
+  /** Whether they have it as an argument or as an attribute. */
+  knows(name: string): boolean;
+}
+
+export type TrialResult = { readonly made: MadeResource[]; readonly error?: undefined } | { readonly error: string };
+
+export class MissingBindings extends Error {}
+
+export class Trials {
+  private folder?: string;
+  private readonly files = new Map<Buffer, string>();
+
+  public run(declarations: readonly Declaration[]): TrialResult {
+    const stack = new TerraformStack(new App({ outdir: this.scratch(), stackTraces: false }), "stack");
+    const evaluate = this.evaluatorIn(stack, declarations);
+    try {
+      for (const { construct, id, props } of declarations) new EXPORTS[construct](stack, id, evaluate(props));
+      const { resource } = JSON.parse(Testing.synth(stack)) as { resource?: Record<string, Record<string, Data>> };
+      const resources = stack.node.findAll().filter(TerraformResource.isTerraformResource);
+      return { made: resources.map((each) => madeFrom(each, resource?.[each.terraformResourceType] ?? {})) };
+    } catch (error) {
+      return { error: (error as Error).message };
+    }
+  }
+
+  public cleanUp(): void {
+    if (this.folder) rmSync(this.folder, { recursive: true, force: true });
+  }
+
+  private scratch(): string {
+    return (this.folder ??= mkdtempSync(join(tmpdir(), "managed-k8s-")));
+  }
+
+  private pathOf({ bytes }: SideFile): string {
+    const path = this.files.get(bytes) ?? join(this.scratch(), String(this.files.size));
+    if (!this.files.has(bytes)) writeFileSync(path, bytes, { mode: 0o644 });
+    this.files.set(bytes, path);
+    return path;
+  }
+
+  private evaluatorIn(stack: TerraformStack, declarations: readonly Declaration[]): (code: Code) => unknown {
+    const providers = new Map<string, Construct>();
+    let secretCount = 0;
+    const evaluate = (given: Code): unknown => {
+      const code = bare(given);
+      if (isCodeList(code)) return code.map(evaluate);
+      if (isCodeObject(code)) return Object.fromEntries(entriesOf(code).map(([key, item]) => [key, evaluate(item)]));
+      if (code instanceof Member)
+        return code.args ? EXPORTS[code.owner][code.name](...code.args.map(evaluate)) : EXPORTS[code.owner][code.name];
+      if (code instanceof ClusterReference) return EXPORTS.Cluster[code.platform](evaluate(code.options));
+      if (code instanceof Provider) return providers.get(keyOfProvider(code));
+      if (code instanceof SideFile) return this.pathOf(code);
+      if (!(code instanceof Secret)) return code;
+      return new TerraformVariable(stack, `secret ${secretCount++}`, { type: "string", sensitive: true }).stringValue;
+    };
+    for (const [key, { kind, id, settings }] of declareProviders(providersOf(declarations)))
+      providers.set(key, new (providerClass(PROVIDER_CLASSES[kind]))(stack, `provider ${id}`, evaluate(settings)));
+    return evaluate;
+  }
+}
+
+export function overrideValue({ value, replaces }: Difference): Code {
+  return replaces && typeof value === "object" && value !== null ? new Member("Token", "asAny", [value]) : value;
+}
+
+export function providersOf(declarations: readonly Declaration[]): Provider[] {
+  return declarations.flatMap(({ props, providers }) => [
+    ...partsOf(props).filter((part) => part instanceof Provider),
+    ...providers,
+  ]);
+}
+
+function providerClass({ name, module }: { name: string; module: string }): ConstructClass {
+  if (module === LIBRARY) return EXPORTS[name];
+  try {
+    return (require(module) as Record<string, ConstructClass>)[name];
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "MODULE_NOT_FOUND") throw error;
+    throw new MissingBindings(module.replace("/lib/provider", ""));
+  }
+}
+
+function madeFrom(resource: TerraformResource, ofItsType: Record<string, Data>): MadeResource {
+  const { terraformResourceType: type, friendlyUniqueId: name, node } = resource;
+  return {
+    type,
+    address: `${type}.${name}`,
+    path: node.scopes.slice(2).map((scope) => scope.node.id),
+    written: ofItsType[name] ?? {},
+    takes: (argument) => `${camelCase(argument)}Input` in resource,
+    knows: (attribute) => ["", "Input"].some((suffix) => camelCase(attribute) + suffix in resource),
+  };
+}

@@ -1,0 +1,79 @@
+import { Data, isPlainObject } from "../core/data";
+import { CodeObject } from "./code/nodes";
+
+/** Whether a state's value stands for "not set", as providers store zero values for those. */
+export function isUnset(value: unknown): boolean {
+  if (Array.isArray(value)) return value.length === 0;
+  return isPlainObject(value) ? Object.keys(value).length === 0 : !value;
+}
+
+/** Reads a resource or a block of a state. What is missing, empty or of another type is `undefined`. */
+export class Values {
+  public readonly raw: Data;
+
+  public constructor(raw: unknown) {
+    this.raw = isPlainObject(raw) ? raw : {};
+  }
+
+  public string(key: string): string | undefined {
+    const value = this.raw[key];
+    return typeof value === "string" && value !== "" ? value : undefined;
+  }
+
+  /** Zero counts. */
+  public number(key: string): number | undefined {
+    const value = this.raw[key];
+    return typeof value === "number" ? value : undefined;
+  }
+
+  public nonZero(key: string): number | undefined {
+    return this.number(key) || undefined;
+  }
+
+  /** Some providers store one as a string. */
+  public boolean(key: string): boolean | undefined {
+    const value = this.raw[key];
+    return value === true || value === "true" ? true : value === false || value === "false" ? false : undefined;
+  }
+
+  public strings(key: string): string[] | undefined {
+    const value = this.raw[key];
+    return Array.isArray(value) && value.length > 0 ? value.map(String) : undefined;
+  }
+
+  public map(key: string): Record<string, string> | undefined {
+    const value = this.raw[key];
+    if (!isPlainObject(value) || isUnset(value)) return undefined;
+    return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, String(item ?? "")]));
+  }
+
+  /** The first block or the object. One that is not there reads as empty. */
+  public block(key: string): Values {
+    return this.blocks(key)[0] ?? new Values({});
+  }
+
+  public blocks(key: string): Values[] {
+    return [this.raw[key]]
+      .flat()
+      .filter(isPlainObject)
+      .map((block) => new Values(block));
+  }
+
+  /** Each block as code, or nothing if there is none. */
+  public each(key: string, read: (block: Values) => CodeObject): CodeObject[] | undefined {
+    const blocks = this.blocks(key);
+    return blocks.length > 0 ? blocks.map(read) : undefined;
+  }
+
+  /** The first block as code, or nothing if there is none. */
+  public one(key: string, read: (block: Values) => CodeObject): CodeObject | undefined {
+    return this.each(key, read)?.[0];
+  }
+
+  /** The `timeouts` block, which has the same keys in our props. */
+  public timeouts(): CodeObject | undefined {
+    return this.one("timeouts", (block) =>
+      Object.fromEntries(Object.keys(block.raw).map((key) => [key, block.string(key)])),
+    );
+  }
+}

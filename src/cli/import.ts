@@ -1,0 +1,84 @@
+import { adopt, AdoptionResult } from "../adopt/adopt";
+import { readInput } from "../adopt/input/read";
+import { reportOf } from "../adopt/report";
+import { MissingBindings } from "../adopt/settle/trial";
+import { writeFiles } from "../adopt/write";
+import { STANDARD_INPUT } from "../core/input";
+import { printable } from "../core/printable";
+import { choiceOf, Command, EXIT, Outcome, parseCall, releaseFrom, UsageError } from "./command";
+
+const CODE_FILE = "main.ts";
+// Not .tf, so that it does nothing until it is put into the old configuration.
+const REMOVED_FILE = "removed.tf.txt";
+
+const USAGE = `Usage: managed-k8s import [options] FILE...
+
+Writes a TypeScript stack that takes over running pools, CCE resources, Flux
+configurations and machine configs as they are. It changes nothing itself.
+
+FILE is a Terraform state, the output of "terraform show -json", or a file or folder
+of manifests. - is standard input. The code goes to standard output. The report, with
+the removed blocks for the old configuration, goes to standard error.
+
+Options:
+  --out DIR                  Write ${CODE_FILE}, ${REMOVED_FILE} and files/ there instead
+  --force                    Overwrite those files
+  --keep-state               The stack takes the state over: moved blocks, and no imports
+  --openshift-version 4.18   The release of the cluster
+  --format text|json         (default: text)
+
+Exits 0 when all is well, 1 if something was left out, and 2 on a wrong call or unreadable input.
+`;
+
+export const importCommand: Command = { usage: USAGE, run };
+
+function run(args: string[]): Outcome {
+  const { values, positionals } = parseCall(args, {
+    out: { type: "string" },
+    force: { type: "boolean" },
+    "keep-state": { type: "boolean" },
+    "openshift-version": { type: "string" },
+    format: { type: "string" },
+  });
+  const { out, force = false, "keep-state": keepsState = false, "openshift-version": version } = values;
+  const format = choiceOf("--format", values.format, ["text", "json"]);
+  const openshiftVersion = version === undefined ? undefined : releaseFrom(version);
+  if (positionals.length === 0)
+    throw new UsageError(`give states or manifests, or ${STANDARD_INPUT} for standard input`);
+  if (out === "" || (force && out === undefined)) throw new UsageError("give the folder to write to with --out");
+
+  const { unreadable, stateCount, ...input } = readInput(positionals);
+  if (unreadable.length > 0)
+    return refusal(
+      unreadable.map(({ file, line, message }) => `${line ? `${file}:${line}` : file}: cannot be read: ${message}`),
+    );
+  if (keepsState && stateCount !== 1)
+    throw new UsageError(`--keep-state needs one state, and the input has ${stateCount}`);
+  let result: AdoptionResult;
+  try {
+    result = adopt({ ...input, hasFolder: out !== undefined, keepsState, openshiftVersion });
+  } catch (error) {
+    if (!(error instanceof MissingBindings)) throw error;
+    return refusal([`managed-k8s: the code needs bindings that are not installed; run: npm install ${error.message}`]);
+  }
+
+  const { program, removed } = result;
+  const files = new Map<string, string | Buffer>(program && out ? [[CODE_FILE, program.code], ...program.files] : []);
+  if (out && removed) files.set(REMOVED_FILE, removed);
+  const failure = out && writeFiles(out, files, force);
+  if (failure) return refusal([failure]);
+  const status = program && result.left.length === 0 ? EXIT.fine : EXIT.findings;
+  if (format === "json") return { stdout: asJson(result, [...files.keys()]), status };
+  const blocks = out ? ` They are in ${REMOVED_FILE}.\n` : `\n\n${removed}`;
+  const handover = removed && `After the apply, put removed blocks in the place of the old resources.${blocks}`;
+  return { stdout: out ? "" : program?.code, stderr: reportOf(result) + handover, status };
+}
+
+function asJson({ program, ...rest }: AdoptionResult, written: readonly string[]): string {
+  const { code = "", variables = [] } = program ?? {};
+  return `${JSON.stringify({ formatVersion: 1, code, written, variables, ...rest }, undefined, 2)}\n`;
+}
+
+function refusal(lines: readonly string[]): Outcome {
+  return { stderr: lines.map((line) => `${printable(line)}\n`).join(""), status: EXIT.unusable };
+}

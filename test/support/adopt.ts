@@ -1,0 +1,123 @@
+import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import * as cdktf from "cdktf";
+import ts from "typescript";
+import * as library from "../../src";
+import { runCli } from "../../src/cli/run";
+import { plainValue } from "../../src/core/template";
+import { folderWith } from "./openshift";
+import { Output } from "./synth";
+
+const ROOT = resolve(__dirname, "../..");
+
+/** Runs the command on these texts, or on objects as JSON, each in a file of its own. */
+export function runImport(inputs: (string | Buffer | object)[], ...options: string[]) {
+  const contents = inputs.map((input) =>
+    typeof input === "string" || Buffer.isBuffer(input) ? input : JSON.stringify(input),
+  );
+  const folder = folderWith(Object.fromEntries(contents.map((content, index) => [`input${index}`, content])));
+  const {
+    stdout = "",
+    stderr = "",
+    status,
+  } = runCli(["import", ...options, ...contents.map((_, index) => join(folder, `input${index}`))]);
+  return { code: stdout, report: stderr, status };
+}
+
+/** Runs printed code up to its `app.synth()`, and gives its stack. `folder` is where its files are. */
+export function stackOf(code: string, folder = "", outdir = folderWith({})): cdktf.TerraformStack {
+  let stack: cdktf.TerraformStack | undefined;
+  class App extends cdktf.App {
+    constructor() {
+      // Validation would run Terraform, for its version.
+      super({ outdir, stackTraces: false, skipValidation: true });
+    }
+
+    synth() {
+      if (stack) super.synth();
+      stack = this.node.children[0] as cdktf.TerraformStack;
+    }
+  }
+  const modules: Record<string, unknown> = { cdktf: { ...cdktf, App }, "cdktf-managed-k8s": library };
+  const script = ts.transpile(code, { module: ts.ModuleKind.CommonJS, target: ts.ScriptTarget.ES2022 });
+  new Function("require", "exports", "__dirname", script)((name: string) => modules[name] ?? require(name), {}, folder);
+  return stack!;
+}
+
+export function synthCode(code: string, folder?: string): Output {
+  return new Output(JSON.parse(cdktf.Testing.synth(stackOf(code, folder))), []);
+}
+
+/** What `terraform show -json` would give for these resources, by address. */
+export function stateWith(resources: Record<string, object>, sensitive: Record<string, object> = {}) {
+  const entries = Object.entries(resources).map(([address, values]) => ({
+    address,
+    mode: "managed",
+    type: address
+      .replace(/\[.*?\](?=\.|$)/g, "")
+      .split(".")
+      .at(-2),
+    values,
+    sensitive_values: sensitive[address] ?? {},
+  }));
+  return { format_version: "1.0", values: { root_module: { resources: entries } } };
+}
+
+/**
+ * The resources of a synth as a state would have them, by address. `computed` gives what the provider adds to each,
+ * which references are then resolved from.
+ */
+export function appliedValues({ json }: Output, computed: (type: string, written: any) => object): Record<string, any> {
+  const all = Object.entries<Record<string, any>>(json.resource ?? {}).flatMap(([type, byName]) =>
+    Object.entries(byName).map(([name, { "//": _, depends_on, lifecycle, provider, ...written }]): [string, any] => [
+      `${type}.${name}`,
+      { ...computed(type, written), ...written },
+    ]),
+  );
+  const byAddress = Object.fromEntries(all);
+  return JSON.parse(JSON.stringify(byAddress), (_, value) => {
+    if (typeof value !== "string") return value;
+    const [, address, attribute] = /^\$\{([\w.-]+)\.(\w+)\}$/.exec(value) ?? [];
+    return plainValue(value) ?? byAddress[address]?.[attribute] ?? value;
+  });
+}
+
+/** The strict compiler's errors. It takes some seconds, so give it all programs at once. */
+export function typeErrorsIn(programs: string[]): string[] {
+  const folder = folderWith({});
+  const files = programs.map((code, index) => {
+    writeFileSync(join(folder, `main${index}.ts`), code);
+    return join(folder, `main${index}.ts`);
+  });
+  const program = ts.createProgram(files, {
+    strict: true,
+    noUnusedLocals: true,
+    skipLibCheck: true,
+    target: ts.ScriptTarget.ES2022,
+    module: ts.ModuleKind.CommonJS,
+    typeRoots: [join(ROOT, "node_modules/@types")],
+    types: ["node"],
+    paths: { "cdktf-managed-k8s": [join(ROOT, "src")], "*": [join(ROOT, "node_modules/*")] },
+  });
+  return files
+    .flatMap((file) => ts.getPreEmitDiagnostics(program, program.getSourceFile(file)))
+    .map(
+      ({ file, messageText }) =>
+        `${file?.fileName.split("/").pop()}: ${ts.flattenDiagnosticMessageText(messageText, " ")}`,
+    );
+}
+
+/** Programs as Prettier's defaults would have them. Its API cannot run inside jest. */
+export function prettified(programs: string[]): string[] {
+  const script = `Promise.all(JSON.parse(require("fs").readFileSync(0, "utf8")).map((code) =>
+    require("prettier").format(code, { parser: "typescript" }))).then((all) => process.stdout.write(JSON.stringify(all)))`;
+  return JSON.parse(
+    execFileSync(process.execPath, ["-e", script], {
+      cwd: ROOT,
+      input: JSON.stringify(programs),
+      encoding: "utf8",
+      maxBuffer: 2 ** 28,
+    }),
+  );
+}
