@@ -39,7 +39,7 @@ export * from "./nodepools/rosa/lookup";
 export type * from "./nodepools/rosa/options";
 export * from "./openshift/container-runtime-config";
 export * from "./openshift/controller-config";
-export { FileContents } from "./openshift/file-contents";
+export { type DataUrlEncoding, FileContents } from "./openshift/file-contents";
 export * from "./openshift/folder";
 export * from "./openshift/include";
 export * from "./openshift/kubelet-config";

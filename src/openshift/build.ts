@@ -16,6 +16,7 @@ import { OpenShiftManifestProps, OpenShiftOptions } from "./manifest";
 import { addYamlOutput } from "./output";
 import { PoolSettingProps } from "./pool-setting";
 import { draftFromProps } from "./resolve";
+import { withoutRawContents, withRawContents } from "./resolve/raw-contents";
 import { review } from "./review";
 import { OPENSHIFT_RULES } from "./rules/catalog";
 import { ignitionVersion } from "./rules/system";
@@ -48,7 +49,7 @@ export function propsForIncluded<Props extends OpenShiftManifestProps>(draft: Dr
 /** Takes a manifest's props through resolve, check and render. */
 export function buildManifest(construct: Construct, kind: string, given: OpenShiftManifestProps): BuiltManifest {
   const included = includedDrafts.get(given);
-  const read = included ? undefined : readProps(given, `${kind}ManifestProps`);
+  const read = included ? undefined : readProps(withoutRawContents(given), `${kind}ManifestProps`);
   const props = read?.orThrow(construct.node.path) ?? given;
   const problems = Problems.of(construct, props.waive);
   read?.reportTo(problems);
@@ -57,7 +58,7 @@ export function buildManifest(construct: Construct, kind: string, given: OpenShi
   const version = versionOf(props, construct) ?? (props as PoolSettingProps).pool?._built.release;
   const release = version && releaseOf(version);
   const cluster = props.cluster?._target;
-  const draft = included ?? draftFromProps(kind as Kind, props, release);
+  const draft = included ?? draftFromProps(kind as Kind, withRawContents(props, given), release);
   const locate = (found: readonly Problem[]): Problem[] =>
     found.map(({ rule, finding }) => ({ rule, finding: draft.locate(finding) }));
   const circumstances = {

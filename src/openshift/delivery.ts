@@ -23,10 +23,11 @@ import { Subject } from "./subject";
 const HOSTED_FIX =
   "ROSA with a hosted control plane has no MachineConfigs, nor the other four kinds; its nodes are tuned through their machine pool. For ROSA classic, use Cluster.kubernetes()";
 
-export function checkDestination({ cluster, dependsOn, lifecycle, forceConflicts }: OpenShiftOptions): Problem[] {
+export function checkDestination(options: OpenShiftOptions): Problem[] {
+  const { cluster, dependsOn, lifecycle, forceConflicts, adopt } = options;
   if (!cluster) {
     const fix = "only an applied manifest can use it; give `cluster`, or remove it";
-    return under(propsAgree, eachSet("", { dependsOn, lifecycle, forceConflicts }, fix));
+    return under(propsAgree, eachSet("", { dependsOn, lifecycle, forceConflicts, adopt: adopt || undefined }, fix));
   }
   const { platform } = cluster._target;
   const wrong =
@@ -54,6 +55,7 @@ export function applyManifest(
     // A MachineConfig's labels decide which nodes reboot. People label pools by hand, for selectors to find.
     // The provider fails on a label that it owns and that is unknown at plan time.
     ownsLabels: kind === "MachineConfig" && !holdsToken((subject.object.metadata as Data).labels),
+    adopt: props.adopt,
     dependsOn: nonEmpty(dependsOn),
     lifecycle: resolveLifecycle(props.lifecycle, []),
   });

@@ -1,6 +1,34 @@
 import { tagInstance } from "../core/read-props";
 
 /**
+ * One exact way to write bytes as a data URL. Use it to keep the encoding that nodes already have, as another encoding
+ * of the same bytes reboots them.
+ */
+export interface DataUrlEncoding {
+  /**
+   * The URL up to and with its comma, such as `"data:text/plain;charset=utf-8;base64,"`. Without `;base64`, the bytes
+   * are percent-encoded, and can hold no token.
+   */
+  readonly prefix: string;
+
+  /**
+   * The punctuation that percent-encoding leaves as it is.
+   *
+   * @default "-_.!~*'()"
+   * @mayBeEmpty
+   */
+  readonly unescaped?: string;
+
+  /**
+   * `"gzip"`, which compresses the bytes first, or `""`.
+   *
+   * @default - not compressed, and Ignition's field stays unset
+   * @mayBeEmpty
+   */
+  readonly compression?: string;
+}
+
+/**
  * Where a `FileContents` gets its bytes.
  *
  * @internal
@@ -9,13 +37,18 @@ export interface ContentsSource {
   readonly from: "text" | "base64" | "localFile" | "url";
   readonly value: string;
   readonly compression?: string;
+  readonly encoding?: DataUrlEncoding;
 }
 
 /** The bytes of a file. The construct that takes them checks and encodes them. */
 export class FileContents {
-  /** Text, as UTF-8. It may hold tokens, and a raw `${…}` in it is text. */
-  public static text(text: string): FileContents {
-    return new FileContents({ from: "text", value: text });
+  /**
+   * Text, as UTF-8. It may hold tokens, and a raw `${…}` in it is text.
+   *
+   * @param encoding Without it, the shortest is used.
+   */
+  public static text(text: string, encoding?: DataUrlEncoding): FileContents {
+    return new FileContents({ from: "text", value: text, encoding });
   }
 
   /** Any bytes, given in base64. It may be a token, which is how binary content comes from Terraform. */
@@ -23,15 +56,19 @@ export class FileContents {
     return new FileContents({ from: "base64", value: base64 });
   }
 
-  /** A file on this machine, read at synth. A relative path starts at the working directory. */
-  public static localFile(path: string): FileContents {
-    return new FileContents({ from: "localFile", value: path });
+  /**
+   * A file on this machine, read at synth. A relative path starts at the working directory.
+   *
+   * @param encoding Without it, the shortest is used.
+   */
+  public static localFile(path: string, encoding?: DataUrlEncoding): FileContents {
+    return new FileContents({ from: "localFile", value: path, encoding });
   }
 
   /**
    * A URL that goes into Ignition as it is. A file takes only a `data:` URL, and a LUKS key any that Ignition fetches.
    *
-   * Use it to keep the encoding that nodes already have, as another encoding of the same bytes reboots them.
+   * Use it for an encoding that `DataUrlEncoding` cannot give, such as another program's gzip.
    *
    * @param compression `"gzip"` or `""`. Without it, the field stays unset.
    */

@@ -20,6 +20,15 @@ export interface MachineConfigPoolManifestProps extends OpenShiftManifestProps {
   readonly machineConfigSelector?: LabelSelector;
 
   /**
+   * Whether it gets the label `pools.operator.machineconfiguration.openshift.io/<name>`, which `role` selects it by.
+   *
+   * A KubeletConfig or ContainerRuntimeConfig that starts or stops selecting a pool reboots its nodes.
+   *
+   * @default true
+   */
+  readonly poolLabel?: boolean;
+
+  /**
    * How many nodes update at once. A change reboots nothing.
    *
    * @default 1

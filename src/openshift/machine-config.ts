@@ -68,6 +68,7 @@ export interface MachineConfigManifestProps extends OpenShiftManifestProps {
    * `"default"`, `"realtime"`, or `"64k-pages"` on aarch64.
    *
    * @default - the default kernel, unless another config of the pool picks one
+   * @mayBeEmpty
    */
   readonly kernelType?: string;
 
@@ -89,6 +90,7 @@ export interface MachineConfigManifestProps extends OpenShiftManifestProps {
    * The OS image, by digest. While it is set, cluster upgrades no longer update the OS.
    *
    * @default - the image of the cluster's release
+   * @mayBeEmpty
    */
   readonly osImageURL?: string;
 
@@ -96,6 +98,7 @@ export interface MachineConfigManifestProps extends OpenShiftManifestProps {
    * The image that holds the extensions for `osImageURL`.
    *
    * @default - the image of the cluster's release
+   * @mayBeEmpty
    */
   readonly baseOSExtensionsContainerImage?: string;
 
@@ -108,6 +111,8 @@ export interface MachineConfigManifestProps extends OpenShiftManifestProps {
 
   /**
    * Raw Ignition, for what has no prop. Its lists follow the entries that the props give, and the same rules run on it.
+   *
+   * A file's `contents.source` may be a `FileContents`.
    *
    * @default - only what the props give
    * @content bytes

@@ -61,7 +61,7 @@ export function describeOtherKinds(otherKinds: ReadonlyMap<string, number>): str
 }
 
 /** The kind that an object is meant to be. A slip in its kind or its apiVersion must not get it passed over. */
-function kindOf({ apiVersion, kind }: Data): Kind | undefined {
+export function kindOf({ apiVersion, kind }: Data): Kind | undefined {
   if (typeof kind !== "string") return undefined;
   const version = typeof apiVersion === "string" ? apiVersion : "";
   const isOurGroup = /machine.?config|openshift/i.test(version);

@@ -27,6 +27,15 @@ export interface OpenShiftOptions extends ManagedK8sConstructProps {
    * @default - true, except for a pool, which the operator writes to as well
    */
   readonly forceConflicts?: boolean;
+
+  /**
+   * Whether the object is in the cluster already, so that Terraform imports it. It needs `cluster`, and Terraform 1.5.
+   *
+   * The first plan shows an update in place, which leaves an object that matches the props as it is.
+   *
+   * @default false
+   */
+  readonly adopt?: boolean;
 }
 
 /** What each of the five kinds takes. */

@@ -41,8 +41,8 @@ export function laidOut(before: string, value: Expression, after: string, indent
   const leading = args.slice(0, -1).map(flat);
   const opening = `${before}${callee}(${leading.map((arg) => `${arg}, `).join("")}`;
   const isText = args.length === 1 && typeof last === "string" && last.startsWith("`");
-  const hugs =
-    typeof last === "object" && !("callee" in last) && !leading.includes(undefined) && fits(`${indent}${opening}{`);
+  const isOneLine = leading.every((arg) => arg !== undefined && !arg.includes("\n"));
+  const hugs = typeof last === "object" && !("callee" in last) && isOneLine && fits(`${indent}${opening}{`);
   if (isText || hugs) return laidOut(opening, last, `)${after}`, indent);
   return enclose(`${callee}(`, each(args), ")");
 }

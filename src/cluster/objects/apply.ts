@@ -1,6 +1,7 @@
 import type { ManifestConfig } from "@cdktf/provider-kubernetes/lib/manifest";
 import { TerraformMetaArguments, TerraformResource } from "cdktf";
 import { Construct } from "constructs";
+import { adoptInto } from "../../core/adoption";
 import { bindingsOf } from "../../core/bindings";
 import { unclearProvider } from "../../core/core-rules";
 import { Data, isPlainObject, withoutUnset } from "../../core/data";
@@ -24,12 +25,14 @@ export interface Application extends Pick<TerraformMetaArguments, "dependsOn" | 
   readonly forceConflicts: boolean;
   /** Whether a label that differs from the manifest is drift. If not, the provider lets others add and change labels. */
   readonly ownsLabels: boolean;
+  /** Whether the object exists, and is imported. */
+  readonly adopt?: boolean;
 }
 
 /** Has Terraform keep one object in a cluster. The plan needs the cluster, and shows changes and drift. */
 export function applyObject(scope: Construct, id: string, application: Application): TerraformResource {
-  const { cluster, object, forceConflicts, ownsLabels, dependsOn, lifecycle } = application;
-  return manifest(scope, id, {
+  const { cluster, object, forceConflicts, ownsLabels, adopt, dependsOn, lifecycle } = application;
+  const resource = manifest(scope, id, {
     manifest: withFixedTypes(withoutUnset(object, true)) as Data,
     fieldManager: forceConflicts ? { forceConflicts } : undefined,
     computedFields: ownsLabels ? ["metadata.annotations"] : undefined,
@@ -37,6 +40,13 @@ export function applyObject(scope: Construct, id: string, application: Applicati
     dependsOn,
     lifecycle,
   });
+  return adoptInto(resource, adopt ? importIdOf(object) : undefined);
+}
+
+function importIdOf({ apiVersion, kind, metadata }: Data): string {
+  const { namespace, name } = metadata as Data;
+  const parts = Object.entries(withoutUnset({ apiVersion, kind, namespace, name }));
+  return parts.map(([key, value]) => `${key}=${String(value)}`).join(",");
 }
 
 /** Checks the provider of an applied object against the finished stack. */

@@ -1,5 +1,6 @@
 import { Gunzip, gunzipSync } from "node:zlib";
 import { isBase64 } from "../../core/text";
+import type { DataUrlEncoding } from "../file-contents";
 import { Resource } from "./types";
 
 export const BASE64_PREFIX = "data:;base64,";
@@ -12,11 +13,17 @@ const HEADER = new RegExp(
 const LONGEST_HEADER = 4096;
 const NOT_IN_PLAIN_DATA = /[^!-~]|[<>#"{}|\\^[\]`]|%(?![\da-fA-F]{2})/;
 const NOT_IN_BASE64 = /[^A-Za-z0-9+/=]/;
-const UNRESERVED = /[\w.!~*'()-]/;
-const ESCAPES = Array.from({ length: 256 }, (_, byte) => {
-  const character = String.fromCharCode(byte);
-  return UNRESERVED.test(character) ? character : `%${byte.toString(16).toUpperCase().padStart(2, "0")}`;
-});
+const UNRESERVED = "-_.!~*'()";
+const ESCAPES = escapesBut(UNRESERVED);
+
+/** How each byte is written in a percent-encoded URL. */
+function escapesBut(punctuation: string): string[] {
+  return Array.from({ length: 256 }, (_, byte) => {
+    const character = String.fromCharCode(byte);
+    const isKept = /[A-Za-z\d]/.test(character) || punctuation.includes(character);
+    return isKept ? character : `%${byte.toString(16).toUpperCase().padStart(2, "0")}`;
+  });
+}
 
 /**
  * The shortest of three encodings. These bytes are API: the operator compares them, not what they decode to.
@@ -31,6 +38,17 @@ export function encodeBytes(bytes: Buffer, mayCompress: boolean): Resource {
   return compressed.length + "gzip".length < plain.length
     ? { compression: "gzip", source: compressed }
     : { compression: "", source: plain };
+}
+
+export function encodeAs(bytes: Buffer, { prefix, unescaped = UNRESERVED, compression }: DataUrlEncoding): Resource {
+  const packed = compression === "gzip" ? stableGzip(bytes) : bytes;
+  if (isBase64Prefix(prefix)) return { compression, source: prefix + packed.toString("base64") };
+  const escapes = escapesBut(unescaped);
+  return { compression, source: prefix + Array.from(packed, (byte) => escapes[byte]).join("") };
+}
+
+export function isBase64Prefix(prefix: string): boolean {
+  return prefix.endsWith(";base64,");
 }
 
 /** Node's zlib gives other bytes with each version and processor. pako is pinned, and writes no time in the header. */

@@ -11,12 +11,15 @@ import { Resource } from "../ignition/types";
 import { localFiles } from "../rules/props";
 import { DEFAULT_VERSION, isAtLeast } from "../versions";
 import { Drafting } from "./drafting";
+import { encodedAs } from "./encoding";
 
 /** Contents as Ignition holds them. Those with a token are encoded by Terraform, and never compressed. */
 export function resourceOf(contents: FileContents, path: string, drafting: Drafting): Resource | undefined {
-  const { from, compression } = contents._source;
+  const { from, compression, encoding } = contents._source;
   if (from === "url") return { compression: compression ?? undefined, source: argumentOf(contents, path, drafting) };
   const bytes = bytesOf(contents, path, drafting);
+  if (encoding !== undefined && encoding !== null)
+    return bytes === undefined ? undefined : encodedAs(bytes, encoding, path, drafting);
   return typeof bytes === "string"
     ? { compression: "", source: BASE64_PREFIX + bytes }
     : bytes && encoded(bytes, drafting);
@@ -30,6 +33,8 @@ export function base64Of(contents: FileContents, path: string, drafting: Draftin
       fix: "only Ignition takes a URL; use FileContents.text, base64 or localFile",
     });
   }
+  if (contents._source.encoding)
+    return drafting.refuse(wrongType, { path, fix: "only Ignition takes a data URL; leave out the encoding" });
   return bytesOf(contents, path, drafting)?.toString("base64");
 }
 

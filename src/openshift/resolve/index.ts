@@ -5,6 +5,7 @@ import { isKnown } from "../../core/tokens";
 import { Draft } from "../draft";
 import { API_VERSION, Kind, poolLabel, ROLE_LABEL } from "../kinds";
 import { MachineConfigManifestProps } from "../machine-config";
+import { MachineConfigPoolManifestProps } from "../machine-config-pool";
 import { OpenShiftManifestProps } from "../manifest";
 import { propsAgree } from "../rules/props";
 import { resolveControllerConfig } from "./controller-config";
@@ -23,7 +24,7 @@ interface Resolver {
 
 const RESOLVERS: Record<Kind, Resolver> = {
   MachineConfig: { spec: resolveMachineConfig, label: roleLabelOf },
-  MachineConfigPool: { spec: resolvePool, label: ({ name }) => [poolLabel(name), "", "name"] },
+  MachineConfigPool: { spec: resolvePool, label: poolLabelOf },
   KubeletConfig: { spec: resolveKubeletConfig },
   ContainerRuntimeConfig: { spec: resolveRuntimeConfig },
   ControllerConfig: { spec: resolveControllerConfig },
@@ -49,6 +50,10 @@ function roleLabelOf({ role, pool }: MachineConfigManifestProps, drafting: Draft
   onlyOne({ role, pool }, drafting);
   if (role !== undefined) return [ROLE_LABEL, role, "role"];
   return pool && [ROLE_LABEL, roleOfPool(pool, drafting), "pool"];
+}
+
+function poolLabelOf(props: MachineConfigPoolManifestProps): OwnLabel | undefined {
+  return props.poolLabel === false ? undefined : [poolLabel(props.name), "", "name"];
 }
 
 function resolveMetadata(

@@ -11,6 +11,7 @@ import { firstReleaseWith, ignitionVersionsOf } from "../versions";
 import { Drafting } from "./drafting";
 import { resolveFiles } from "./files";
 import { overlay } from "./overlay";
+import { resolveRawContents } from "./raw-contents";
 import { resolveStorage } from "./storage";
 
 export function resolveMachineConfig(props: MachineConfigManifestProps, drafting: Drafting): Data {
@@ -33,7 +34,7 @@ function resolveIgnition(props: MachineConfigManifestProps, drafting: Drafting):
     systemd: compact({ units: nonEmpty(units) }),
   });
 
-  const raw = props.config ?? {};
+  const raw = resolveRawContents(props.config ?? {}, drafting);
   const declared: unknown = (raw as Ignition).ignition?.version;
   if (typed && typeof declared === "string" && declared.startsWith("2.")) {
     const fix = "the other props write Ignition 3; convert `config`, or give it a MachineConfig of its own";
@@ -41,7 +42,7 @@ function resolveIgnition(props: MachineConfigManifestProps, drafting: Drafting):
   }
   const body = withRaw({ ...typed }, raw, "config", drafting) as Data;
   const ignition = withRaw(
-    { version: declared ?? versionFor(body, drafting) },
+    { version: declared ?? ignitionVersionFor(body, drafting.release) },
     raw.ignition,
     "config.ignition",
     drafting,
@@ -60,7 +61,7 @@ function inReadingOrder({ name, enabled, mask, contents, dropins }: SystemdUnit)
 }
 
 /** The newest that the release takes. With no release, the oldest that will do, which every cluster that could use it takes. */
-function versionFor(config: Data, { release }: Drafting): string | undefined {
+export function ignitionVersionFor(config: Data, release: string | undefined): string | undefined {
   const { tooNew } = conform(withoutUnset(config), IGNITION_3_SCHEMA, "", { version: "3.2" });
   const needed = tooNew.reduce((newest, [, since]) => (since > newest ? since : newest), "3.2");
   return ignitionVersionsOf(release ?? firstReleaseWith(needed) ?? "").at(-1);

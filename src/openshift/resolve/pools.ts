@@ -2,7 +2,7 @@ import { LabelSelector } from "../../cluster/label-selector";
 import { requirementsOf } from "../../cluster/objects/selectors";
 import { eachSet } from "../../core/checks";
 import { Data, nonEmpty, unlessEmpty } from "../../core/data";
-import { isKnown } from "../../core/tokens";
+import { isKnown, isToken } from "../../core/tokens";
 import { BUILT_IN_POOLS, poolLabel, ROLE_LABEL } from "../kinds";
 import { MachineConfigPoolManifest, MachineConfigPoolManifestProps } from "../machine-config-pool";
 import { PoolSettingProps } from "../pool-setting";
@@ -45,13 +45,13 @@ export function poolSelectorOf(
   if (role !== undefined)
     return drafting.from({ prop: "role", isWhole: true }, { matchLabels: { [poolLabel(role)]: "" } });
   if (!pool) return selectorOf("machineConfigPoolSelector", machineConfigPoolSelector, drafting);
-  // An included pool may lack the usual label. Then all of its own stand for it.
+  // An included or adopted pool may lack the usual label. Then all of its own stand for it.
   const { labels = {} } = pool._built.subject.metadata;
   const usual = poolLabel(pool.name);
   const isUsual =
     usual in labels ||
     Object.keys(labels).length === 0 ||
-    pool._built.subject.isTyped("metadata") ||
+    isToken((pool._built.subject.object.metadata as Data).labels) ||
     BUILT_IN_POOLS.includes(pool.name);
   return drafting.from(
     { prop: "pool", isWhole: true },

@@ -44,6 +44,11 @@ const controllerConfig: ManifestRule = {
   },
 };
 
+/** Whether a MachineConfig is one that the operator writes. */
+export function isOperatorsConfig(name: string, annotations: object): boolean {
+  return GENERATED_ANNOTATION in annotations || OPERATORS_NAME.test(name);
+}
+
 export const ownedByOperator: ManifestRule = {
   id: "MCO-073",
   severity: "warning",
@@ -51,12 +56,11 @@ export const ownedByOperator: ManifestRule = {
   fix: "an operator made this object and will rewrite it; manage what it was made from",
   source: MANUAL,
   *check({ kind, metadata: { name = "", annotations = {} }, spec, isTyped }) {
-    if (kind === "MachineConfig" && (GENERATED_ANNOTATION in annotations || OPERATORS_NAME.test(name)))
-      yield { path: "metadata.name", value: name };
+    if (kind === "MachineConfig" && isOperatorsConfig(name, annotations)) yield { path: "metadata.name", value: name };
     if (kind !== "MachineConfigPool") return;
     if (BUILT_IN_POOLS.includes(name)) {
       const fix =
-        "the cluster has this pool already, and a destroy would delete it; import it, and set lifecycle.preventDestroy";
+        "the cluster has this pool already, and a destroy would delete it; set `adopt`, and lifecycle.preventDestroy";
       yield { path: "metadata.name", value: name, fix };
     }
     if (!spec.configuration) return;

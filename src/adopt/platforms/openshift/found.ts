@@ -1,0 +1,43 @@
+import { objectsInText } from "../../../cluster/objects/files";
+import { Data, isPlainObject, withoutUnset } from "../../../core/data";
+import { InputError } from "../../../core/input";
+import { API_GROUP, Kind } from "../../../openshift/kinds";
+import { kindOf } from "../../../openshift/manifest-files";
+import { Inventory, Refusal, Source, StateResource } from "../../adoption";
+import { Values } from "../../values";
+
+/** An object of the five kinds, from a file or a state. */
+export interface Found {
+  readonly source: Source;
+  readonly kind: Kind;
+  readonly object: Data;
+}
+
+/** Those of states come first, as they know more than a file of the same object. */
+export function findManifests({ resources, objects }: Inventory): (Found | Refusal)[] {
+  return [...resources.flatMap(inResource), ...objects.flatMap((source) => ofOurKinds(source, source.object))];
+}
+
+function ofOurKinds(source: Source, object: Data): Found[] {
+  const kind = kindOf(object);
+  return kind ? [{ source, kind, object }] : [];
+}
+
+function inResource(source: StateResource): (Found | Refusal)[] {
+  const values = new Values(source.values);
+  if (source.type === "kubernetes_manifest") {
+    const { manifest, object } = source.values;
+    // Between an import and the first apply there is only `object`, with a null for each field that is not set.
+    return ofOurKinds(source, isPlainObject(manifest) ? manifest : withoutUnset(new Values(object).raw, true));
+  }
+  const text = source.type === "kubectl_manifest" ? (values.string("yaml_body") ?? "") : "";
+  if (!text.includes(API_GROUP)) return [];
+  try {
+    // That provider applies only the first document.
+    return ofOurKinds(source, objectsInText(text, source.address)[0]?.object ?? {});
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    // The parser's message may quote the text, which is sensitive.
+    return [{ source, reason: "its yaml_body cannot be read; export the object from the cluster, and import that" }];
+  }
+}

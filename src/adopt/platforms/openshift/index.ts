@@ -1,0 +1,162 @@
+import { withoutServerFields } from "../../../cluster/objects/metadata";
+import { addIfNew, Data, isPlainObject, leavesOf, withoutUnset } from "../../../core/data";
+import { API_VERSION, Kind, poolLabel, ROLE_LABEL } from "../../../openshift/kinds";
+import { isOperatorsConfig } from "../../../openshift/rules/applied";
+import { releaseOf } from "../../../openshift/versions";
+import { Adopter, Adoption, Difference, Inventory, isInState, Source } from "../../adoption";
+import { ClusterReference, CodeObject, Commented, partsOf, Provider, Secret } from "../../code/nodes";
+import { isUnset, Values } from "../../values";
+import { Surroundings, TOKEN_MARK } from "./contents";
+import { differencesFrom } from "./differences";
+import { findManifests, Found } from "./found";
+import { machineConfigProps } from "./machine-config";
+import { notesOn } from "./notes";
+import { controllerProps, kubeletProps, poolProps, runtimeProps } from "./other-kinds";
+import { SecretFinder } from "./secrets";
+import { objectIn, typedPart, unlessEmpty } from "./typed";
+
+const NO_POOL_LABEL =
+  "The pool lacks the usual label. With it, a KubeletConfig could select the pool and reboot its nodes.";
+const OPERATORS_CONTROLLER_CONFIG = "machine-config-controller";
+
+const SPEC_PROPS: Record<Kind, (spec: CodeObject, surroundings: Surroundings, name: string) => CodeObject> = {
+  MachineConfig: machineConfigProps,
+  MachineConfigPool: (spec, _, name) => poolProps(spec, name),
+  KubeletConfig: kubeletProps,
+  ContainerRuntimeConfig: runtimeProps,
+  ControllerConfig: controllerProps,
+};
+
+export const adoptOpenShift: Adopter = (inventory) => {
+  const all = findManifests(inventory);
+  const objects = all.flatMap((found) => ("object" in found ? [found.object] : []));
+  const secrets = new SecretFinder(
+    objects,
+    inventory.resources.flatMap((resource) => resource.secrets),
+  );
+  const seen = new Set<string>();
+  return all.map((found) => {
+    if ("reason" in found) return found;
+    const name = new Values(found.object.metadata).string("name") ?? "";
+    const reason = reasonToLeave(found, name);
+    if (reason) return { source: found.source, reason };
+    if (addIfNew(seen, `${found.kind}/${name}`)) return adoptionOf(found, name, inventory, secrets);
+    return {
+      source: found.source,
+      reason: "the input has this object twice; import one cluster at a time, and build overlays first",
+    };
+  });
+};
+
+function reasonToLeave({ kind, object }: Found, name: string): string | undefined {
+  const metadata = new Values(object.metadata);
+  if (object.kind !== kind || object.apiVersion !== API_VERSION)
+    return `no cluster has it, as it is not a ${kind} of ${API_VERSION}`;
+  if (name === "") return "it has no name";
+  const isOperators =
+    kind === "MachineConfig"
+      ? isOperatorsConfig(name, metadata.block("annotations").raw)
+      : kind === "ControllerConfig" && name === OPERATORS_CONTROLLER_CONFIG;
+  // An owner with no uid is from a tool that renders manifests, and binds nothing.
+  if (isOperators || metadata.blocks("ownerReferences").some((owner) => owner.string("uid")))
+    return "an operator made it and will rewrite it; manage what it was made from";
+  for (const [, leaf] of leavesOf(withoutServerFields(object))) {
+    if (typeof leaf === "string" && leaf.includes(TOKEN_MARK)) return "it holds text that cdktf would take for a token";
+    if (Number.isInteger(leaf) && !Number.isSafeInteger(leaf)) return "it holds a number that JavaScript would round";
+  }
+  return undefined;
+}
+
+function adoptionOf(found: Found, name: string, inventory: Inventory, secrets: SecretFinder): Adoption {
+  const { source, kind } = found;
+  const { hasFolder, openshiftVersion } = inventory;
+  // The number only orders configs, and no identifier can start with one.
+  const hint = name.replace(/^[\d_-]+(?=[a-z])/, "");
+  const object = secrets.hide(withoutServerFields(found.object), hint, isInState(source) ? source.secrets : []);
+  const metadata = objectIn(object.metadata);
+  const wanted = asApplied(object, kind);
+  return {
+    construct: `${kind}Manifest`,
+    hint,
+    props: {
+      cluster: new ClusterReference("kubernetes", "kubernetes", "cluster", {}),
+      name,
+      openshiftVersion,
+      ...labelProps(kind, name, objectIn(metadata.labels)),
+      ...typedPart("OpenShiftManifestProps", { annotations: unlessEmpty(objectIn(metadata.annotations)) }),
+      ...SPEC_PROPS[kind](
+        objectIn(kind === "MachineConfig" ? object.spec : wanted.spec),
+        { hasFolder, release: releaseOf(openshiftVersion) },
+        name,
+      ),
+      // No `moved` block leads from the other provider's resource.
+      adopt: (isInState(source) && source.type !== "kubernetes_manifest") || undefined,
+      // With a secret it would also be an output, which nobody asked for.
+      output: holdsSecret(object) ? false : undefined,
+    },
+    adoptProps: { adopt: true },
+    providers: [new Provider("kubernetes", { configPath: "~/.kube/config" })],
+    claims: [
+      {
+        source,
+        type: "kubernetes_manifest",
+        compare: (written) => [
+          ...differencesFrom(written.manifest, wanted, "manifest"),
+          ...ownSettings(source, written),
+        ],
+      },
+    ],
+    notes: notesOn(found, inventory.keepsState),
+    isMinimal: true,
+  };
+}
+
+function labelProps(kind: Kind, name: string, labels: CodeObject): CodeObject {
+  const { [ROLE_LABEL]: role, ...besideRole } = labels;
+  const { [poolLabel(name)]: own, ...besideOwn } = labels;
+  const rest = (others: CodeObject): CodeObject => typedPart("OpenShiftManifestProps", { labels: unlessEmpty(others) });
+  if (kind === "MachineConfig" && role && typeof role === "string") return { role, ...rest(besideRole) };
+  if (kind !== "MachineConfigPool") return rest(labels);
+  return own === "" ? rest(besideOwn) : { ...rest(labels), poolLabel: new Commented(false, NO_POOL_LABEL) };
+}
+
+/** What Terraform must send. As from an include, that is no null, no namespace, and not what the operator writes. */
+function asApplied(object: CodeObject, kind: Kind): CodeObject {
+  const given = withoutUnset(object, true);
+  const { labels, annotations, ...metadata } = objectIn(given.metadata);
+  const maps = {
+    labels: isUnset(labels) ? undefined : labels,
+    annotations: isUnset(annotations) ? undefined : annotations,
+  };
+  const spec =
+    kind === "MachineConfigPool" && isPlainObject(given.spec)
+      ? { ...objectIn(given.spec), configuration: undefined }
+      : given.spec;
+  return withoutUnset({ ...given, metadata: { ...metadata, ...maps, namespace: undefined }, spec });
+}
+
+/** What the old resource told the provider, beside the manifest. */
+function ownSettings(source: Source, written: Data): Difference[] {
+  if (!isInState(source) || source.type !== "kubernetes_manifest") return [];
+  const values = new Values(source.values);
+  const settings = {
+    field_manager: values.one("field_manager", setPart),
+    computed_fields: values.strings("computed_fields"),
+    wait: values.one("wait", setPart),
+    timeouts: values.one("timeouts", setPart),
+  };
+  return Object.entries(settings).flatMap(([key, value]) =>
+    isUnset(value) ? [] : differencesFrom(written[key], value, key),
+  );
+}
+
+function setPart({ raw }: Values): CodeObject {
+  return withoutUnset(
+    Object.fromEntries(Object.entries(raw).filter(([, value]) => !isUnset(value))),
+    true,
+  ) as CodeObject;
+}
+
+function holdsSecret(object: CodeObject): boolean {
+  return partsOf(object).some((part) => part instanceof Secret);
+}

@@ -1,0 +1,70 @@
+import { CRD_SCHEMAS } from "../../../generated/openshift-schemas";
+import { BUILT_IN_POOLS, poolLabel, ROLE_LABEL } from "../../../openshift/kinds";
+import { Code, CodeObject, Commented, isCodeList, isCodeObject } from "../../code/nodes";
+import { contentsOfBase64, Surroundings } from "./contents";
+import { isSame, objectIn, typedPart, unlessEmpty, whole } from "./typed";
+
+export function poolProps(spec: CodeObject, name: string): CodeObject {
+  const { machineConfigSelector, nodeSelector, maxUnavailable, paused, pinnedImageSets } = spec;
+  const isBuiltIn = BUILT_IN_POOLS.includes(name);
+  const ownConfigs = isBuiltIn
+    ? { matchLabels: { [ROLE_LABEL]: name } }
+    : { matchExpressions: [{ key: ROLE_LABEL, operator: "In", values: ["worker", name] }] };
+  const ownNodes = { matchLabels: { [`node-role.kubernetes.io/${name}`]: "" } };
+  const [, percentage] = (typeof maxUnavailable === "string" && /^(\d+)%$/.exec(maxUnavailable)) || [];
+  return {
+    ...typedPart("MachineConfigPoolManifestProps", {
+      nodeSelector: isSame(nodeSelector, ownNodes) ? undefined : nodeSelector,
+      machineConfigSelector: isSame(machineConfigSelector, ownConfigs) ? undefined : machineConfigSelector,
+      maxUnavailable,
+      maxUnavailablePercentage: percentage && Number(percentage),
+      paused,
+      pinnedImageSets: isCodeList(pinnedImageSets) ? pinnedImageSets.map((set) => objectIn(set).name) : undefined,
+    }),
+    lifecycle: isBuiltIn
+      ? new Commented({ preventDestroy: true }, "The cluster cannot do without this pool.")
+      : undefined,
+  };
+}
+
+export function kubeletProps(spec: CodeObject): CodeObject {
+  const { machineConfigPoolSelector, kubeletConfig, autoSizingReserved, logLevel, tlsSecurityProfile } = spec;
+  const settings = Object.entries(objectIn(kubeletConfig));
+  // The prop leaves out an empty map.
+  const typed = settings.filter(([key, value]) => whole("KubeletSettings", { [key]: value }) && !isSame(value, {}));
+  const { type, custom } = objectIn(tlsSecurityProfile);
+  return typedPart("KubeletConfigManifestProps", {
+    ...poolChoice(machineConfigPoolSelector),
+    kubelet: unlessEmpty(Object.fromEntries(typed)),
+    kubeletConfig: unlessEmpty(Object.fromEntries(settings.filter((setting) => !typed.includes(setting)))),
+    autoSizingReserved,
+    logLevel,
+    tlsSecurityProfile: { type, ...objectIn(custom) },
+  });
+}
+
+export function runtimeProps(spec: CodeObject): CodeObject {
+  const { defaultRuntime, logLevel, logSizeMax, overlaySize, pidsLimit } = objectIn(spec.containerRuntimeConfig);
+  const asSize = (size: Code): Code => (typeof size === "number" ? String(size) : size);
+  return typedPart("ContainerRuntimeConfigManifestProps", {
+    ...poolChoice(spec.machineConfigPoolSelector),
+    defaultRuntime,
+    logLevel,
+    logSizeMax: asSize(logSizeMax),
+    overlaySize: asSize(overlaySize),
+    pidsLimit,
+  });
+}
+
+export function controllerProps(spec: CodeObject, surroundings: Surroundings): CodeObject {
+  const fields = CRD_SCHEMAS.ControllerConfig.fields?.spec.fields ?? {};
+  const known = Object.fromEntries(Object.entries(spec).filter(([key]) => Object.hasOwn(fields, key)));
+  return typedPart("ControllerConfigManifestProps", known, (value, key) => contentsOfBase64(value, key, surroundings));
+}
+
+function poolChoice(selector: Code): CodeObject {
+  const [key = ""] = Object.keys(objectIn(objectIn(selector).matchLabels));
+  const role = key.slice(poolLabel("").length);
+  if (role && isSame(selector, { matchLabels: { [poolLabel(role)]: "" } })) return { role };
+  return { machineConfigPoolSelector: isCodeObject(selector) ? selector : undefined };
+}

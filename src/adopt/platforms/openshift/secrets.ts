@@ -1,0 +1,109 @@
+import { Data, isPlainObject } from "../../../core/data";
+import { fieldPath } from "../../../core/rule";
+import { decompress } from "../../../openshift/ignition/data-url";
+import { Code, CodeObject, Secret } from "../../code/nodes";
+
+// A secret's variable stands for the whole field, encoded as it is, so the object keeps its bytes.
+
+/** Shorter text turns up by chance inside other values. */
+const SHORTEST_SOUGHT = 8;
+const MOST_LAYERS = 4;
+const MOST_BYTES = 128 * 1024 * 1024;
+
+// Ignition reads its keys in any case.
+const SECRET_FIELD = /\.(passwordHash|keyFile\.source|httpHeaders\[\d+\]\.value|internalRegistryPullSecret)$/i;
+const SECRET_FILE =
+  /(\.(key|keytab|p12|pfx|secrets)|\/(g?shadow|chrony\.keys|kubelet\/config\.json)|key-?file)$|\/(cryptsetup|luks)-keys/i;
+const SECRET_TEXT = [
+  /PRIVATE KEY( BLOCK)?-----/,
+  // A pull secret, a kubeconfig, or Ignition inside Ignition.
+  /"(auths|passwordHash|keyFile)"\s{0,9}:|client-key-data"?: ?"?\w/i,
+  // A crypt(3) hash.
+  /\$(1|2[aby]|5|6|7|g?y)\$[\w./=$]{20}/,
+  // A URL with a password.
+  /:\/\/[^\s/:@]{1,99}:[^\s/@$]{1,200}@/,
+  // A setting such as `password=x`, unless it is a comment, a variable, a path or a switch.
+  /^[^#\n]{0,200}(password(_in)?|secret|token|psk|(secret|access|private|api)[_-]?key)"? {0,9}[=:] {0,9}["']?(?!yes|no|true|false)[^\s"'$`/{(<%]{4}/im,
+];
+
+/** Finds what must not be printed, also where it is encoded. */
+export class SecretFinder {
+  private readonly sought: readonly string[];
+
+  /** A secret of one object is also sought in all the others. */
+  public constructor(objects: readonly Data[], marked: readonly string[]) {
+    const own: string[] = [];
+    for (const object of objects) {
+      mapText(object, "", (text, path) => {
+        if (SECRET_FIELD.test(path)) own.push(...[...layersOf(text)].map((layer) => layer.trim()));
+        return text;
+      });
+    }
+    this.sought = [...new Set([...marked.map(asBytes), ...own])].filter(({ length }) => length >= SHORTEST_SOUGHT);
+  }
+
+  /** A copy with a `Secret` for each field that holds one. `marked` is what the object's own state calls sensitive. */
+  public hide(object: Data, hint: string, marked: readonly string[]): CodeObject {
+    const title = `${String(object.kind)}/${String((object.metadata as Data).name)}`;
+    const exact = new Set(marked.map((secret) => asBytes(secret.trim())));
+    const holdsSecret = (layer: string): boolean =>
+      exact.has(layer.trim()) ||
+      this.sought.some((secret) => layer.includes(secret)) ||
+      SECRET_TEXT.some((pattern) => pattern.test(layer));
+    return mapText(object, "", (text, path, file) => {
+      if (text === "" || ["apiVersion", "kind", "metadata.name"].includes(path)) return text;
+      const isSource = /\.source$/i.test(path);
+      const isSecret =
+        SECRET_FIELD.test(path) || (isSource && SECRET_FILE.test(file ?? "")) || [...layersOf(text)].some(holdsSecret);
+      if (!isSecret) return text;
+      const what = isSource && file ? file.replace(/.*\//s, "") : /(\w+)(\.source|\[\d+\])?\W*$/.exec(path)?.[1];
+      return new Secret(`${hint} ${what}`, `The value of ${path} in ${title}, exactly as it is there`);
+    }) as CodeObject;
+  }
+}
+
+/** Changes each string. `file` is the path of the Ignition file that it is part of. */
+function mapText(
+  value: unknown,
+  path: string,
+  change: (text: string, path: string, file?: string) => Code,
+  file?: string,
+): Code {
+  if (typeof value === "string") return change(value, path, file);
+  if (Array.isArray(value)) return value.map((item, index) => mapText(item, `${path}[${index}]`, change, file));
+  if (!isPlainObject(value)) return value as Code;
+  const within = typeof value.path === "string" ? value.path : file;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [key, mapText(item, fieldPath(path, key), change, within)]),
+  );
+}
+
+/** UTF-8, with a character for each byte, so that text and binary contents are searched alike. */
+function asBytes(text: string): string {
+  return Buffer.from(text).toString("latin1");
+}
+
+function layersOf(text: string): Iterable<string> {
+  return unwrapped(asBytes(text), MOST_LAYERS);
+}
+
+/** The bytes, and all that percent-encoding, base64 and gzip hide in them. It is lenient, as a broken URL leaks too. */
+function* unwrapped(bytes: string, depth: number): Iterable<string> {
+  yield bytes;
+  if (depth === 0) return;
+  if (bytes.startsWith("\x1f\x8b")) {
+    const unpacked = decompress(Buffer.from(bytes, "latin1"), MOST_BYTES);
+    if ("bytes" in unpacked) yield* unwrapped(unpacked.bytes.toString("latin1"), depth - 1);
+    return;
+  }
+  const [header = ""] = /^data:[^,]*,/.exec(bytes) ?? [];
+  const data = bytes.slice(header.length);
+  if (header.endsWith(";base64,")) return yield* unwrapped(fromBase64(data), depth - 1);
+  const unescaped = data.replace(/%([\da-f]{2})/gi, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)));
+  if (unescaped !== bytes) return yield* unwrapped(unescaped, depth - 1);
+  for (const [run] of bytes.matchAll(/[A-Za-z\d+/]{12,}/g)) yield* unwrapped(fromBase64(run), depth - 1);
+}
+
+function fromBase64(text: string): string {
+  return Buffer.from(text, "base64").toString("latin1");
+}

@@ -1,0 +1,68 @@
+import { isDeepStrictEqual } from "node:util";
+import { Field, ValueType } from "../../../core/shape-types";
+import { SHAPES } from "../../../generated/shapes";
+import { Code, CodeObject, entriesOf, isCodeList, isCodeObject, Secret } from "../../code/nodes";
+
+// Which parts of a manifest the props can hold. Their declared types decide.
+
+/** Gives the code for a value where a prop is a `FileContents`. */
+type AsContents = (value: Code, key: string) => Code;
+
+export function objectIn(code: Code): CodeObject {
+  return isCodeObject(code) ? code : {};
+}
+
+export function hasOnly(code: Code, keys: readonly string[]): code is CodeObject {
+  return isCodeObject(code) && Object.keys(code).every((key) => keys.includes(key));
+}
+
+export function unlessEmpty(object: CodeObject): CodeObject | undefined {
+  const entries = entriesOf(object);
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+/** The fields that a struct has a prop for, and that have its type. */
+export function typedPart(struct: string, object: CodeObject, asContents: AsContents = () => undefined): CodeObject {
+  const fields = SHAPES[struct];
+  const typed = (value: Code, type: ValueType, key: string, mayBeEmpty: boolean): Code => {
+    if (type === "string" && (value instanceof Secret || (value === "" && mayBeEmpty))) return value;
+    if (type === "any") return value;
+    if (typeof type === "string") return typeof value === type && value !== "" ? value : undefined;
+    if ("instance" in type) return asContents(value, key);
+    if ("list" in type) {
+      const items = isCodeList(value) ? value.map((item) => typed(item, type.list, key, mayBeEmpty)) : [undefined];
+      return items.includes(undefined) ? undefined : items;
+    }
+    if (!isCodeObject(value)) return undefined;
+    if ("map" in type) return defined(value, (item) => typed(item, type.map, key, true));
+    if (!("struct" in type)) return undefined;
+    const part = typedPart(type.struct, value, asContents);
+    return Object.entries(SHAPES[type.struct]).every(([name, { required }]) => !required || name in part)
+      ? part
+      : undefined;
+  };
+  return defined(object, (value, key) =>
+    Object.hasOwn(fields, key) ? typed(value, fields[key].type, key, takesEmpty(fields[key])) : undefined,
+  );
+}
+
+/** The value, if a struct holds all of it. */
+export function whole(struct: string, value: Code): CodeObject | undefined {
+  if (!isCodeObject(value)) return undefined;
+  const isComplete = Object.entries(SHAPES[struct]).every(([name, { required }]) => !required || name in value);
+  return isComplete && isSame(typedPart(struct, value), value) ? value : undefined;
+}
+
+/** Whatever realm or prototype the two objects have. */
+export function isSame(one: Code, other: Code): boolean {
+  return isDeepStrictEqual(JSON.parse(JSON.stringify(one ?? null)), JSON.parse(JSON.stringify(other ?? null)));
+}
+
+function takesEmpty({ content, mayBeEmpty }: Field): boolean {
+  return mayBeEmpty === true || content === "text" || content === "bytes";
+}
+
+function defined(object: CodeObject, change: (value: Code, key: string) => Code): CodeObject {
+  const changed = Object.entries(object).map(([key, value]): [string, Code] => [key, change(value, key)]);
+  return Object.fromEntries(changed.filter(([, value]) => value !== undefined));
+}
