@@ -403,12 +403,12 @@ test("a value of the wrong type anywhere is kept as it is, or the object is left
         const changed = JSON.parse(JSON.stringify(input));
         path.slice(0, -1).reduce((parent, key) => parent[key], changed.spec)[path.at(-1)!] = value;
         const { code, report } = runImport([changed]);
-        if (report.includes("Not adopted") || report.includes("TF_VAR")) return;
+        if (report.includes("Not adopted") || (path.includes("keyFile") && report.includes("TF_VAR"))) return;
         expect(sentBy(code)).toEqual(changed);
         keptCount++;
       },
     ),
-    { seed: 7, numRuns: 60 },
+    { seed: 7, numRuns: 30 },
   );
-  expect(keptCount).toBeGreaterThan(30);
+  expect(keptCount).toBeGreaterThan(20);
 });

@@ -35,7 +35,7 @@ export class SecretFinder {
     const own: string[] = [];
     for (const object of objects) {
       mapText(object, "", (text, path) => {
-        if (SECRET_FIELD.test(path)) own.push(...[...layersOf(text)].map((layer) => layer.trim()));
+        if (isSecretField(path, text)) own.push(...[...layersOf(text)].map((layer) => layer.trim()));
         return text;
       });
     }
@@ -54,12 +54,19 @@ export class SecretFinder {
       if (text === "" || ["apiVersion", "kind", "metadata.name"].includes(path)) return text;
       const isSource = /\.source$/i.test(path);
       const isSecret =
-        SECRET_FIELD.test(path) || (isSource && SECRET_FILE.test(file ?? "")) || [...layersOf(text)].some(holdsSecret);
+        isSecretField(path, text) ||
+        (isSource && SECRET_FILE.test(file ?? "")) ||
+        [...layersOf(text)].some(holdsSecret);
       if (!isSecret) return text;
       const what = isSource && file ? file.replace(/.*\//s, "") : /(\w+)(\.source|\[\d+\])?\W*$/.exec(path)?.[1];
       return new Secret(`${hint} ${what}`, `The value of ${path} in ${title}, exactly as it is there`);
     }) as CodeObject;
   }
+}
+
+/** Where a key is fetched from is no secret, unless the URL has credentials or a query. */
+function isSecretField(path: string, text: string): boolean {
+  return SECRET_FIELD.test(path) && !(/\.source$/i.test(path) && /^\w+:\/\/[^@?]*$/.test(text));
 }
 
 /** Changes each string. `file` is the path of the Ignition file that it is part of. */
