@@ -5,7 +5,8 @@ import { readPlan } from "./input/plan";
 import { Source } from "./input/source";
 import { Resource } from "./model";
 import { withMarksInWords } from "./opaque";
-import { ImpactChange, ImpactEffect } from "./report";
+import { ImpactCause, ImpactChange, ImpactEffect } from "./report";
+import { HIDDEN, withValuesHidden } from "./secrets";
 import { rankOf, worstOf } from "./verdict";
 
 // A shorter secret would blank out ordinary words.
@@ -57,17 +58,19 @@ function withoutSecrets(changes: ImpactChange[], secrets: ReadonlySet<string>): 
   const start = (secret: string): string => secret.slice(0, SHORTEST_SECRET_SOUGHT);
   const hide = (text: string): string =>
     sought.reduce((done, secret) => {
-      const whole = done.includes(start(secret)) ? done.split(secret).join("(sensitive)") : done;
+      const whole = done.includes(start(secret)) ? done.split(secret).join(HIDDEN) : done;
       const cut = whole.endsWith("…") ? whole.lastIndexOf(start(secret)) : -1;
-      return cut >= 0 && secret.startsWith(whole.slice(cut, -1)) ? `${whole.slice(0, cut)}(sensitive)` : whole;
+      return cut >= 0 && secret.startsWith(whole.slice(cut, -1)) ? `${whole.slice(0, cut)}${HIDDEN}` : whole;
     }, text);
+  // Where one side has a secret, the other has the one that it takes the place of.
+  const hideIn = (cause: ImpactCause): ImpactCause => {
+    const holdsOne = [cause.before, cause.after, cause.diff].some((text) => text !== undefined && hide(text) !== text);
+    const { effect, source, ...texts } = holdsOne ? withValuesHidden(cause) : cause;
+    return { ...mapStrings(texts, hide, (key) => key), effect, source };
+  };
   return changes.map((change) => ({
     ...change,
     name: change.name && hide(change.name),
-    causes: change.causes.map(({ effect, source, ...texts }) => ({
-      ...mapStrings(texts, hide, (key) => key),
-      effect,
-      source,
-    })),
+    causes: change.causes.map(hideIn),
   }));
 }

@@ -2,10 +2,11 @@ import { isPlainObject } from "../core/data";
 import { fieldPath } from "../core/rule";
 import { holdsUnknown, isOpaque, surelyDiffer } from "./opaque";
 import { ImpactEffect } from "./report";
+import { shownUnlessSecret } from "./secrets";
 import { CONDITIONS } from "./tables/conditions";
 import { Fact, namesIn, Outcome, Row, Table, ValueCondition } from "./tables/table";
 import { argumentOf, asText, canonical, isRuledOut, keysOf, objectsIn } from "./values";
-import { shown, WeighedCause, worstOf } from "./verdict";
+import { WeighedCause, worstOf } from "./verdict";
 
 /** A cause that a table gave. */
 export interface TableCause extends WeighedCause {
@@ -112,7 +113,7 @@ function causesAt(
   return parts.map(([attribute, from, to]) => ({
     attribute: (edit.prefix ?? "") + attribute,
     ...judgement,
-    ...(isShown(`${attribute} ${nestedNames([from, to])}`) && { before: shown(from), after: shown(to) }),
+    ...(isShown(`${attribute} ${nestedNames([from, to])}`) && shownUnlessSecret(attribute, from, to)),
     source: row?.source,
     argument: path,
   }));
@@ -159,7 +160,8 @@ function judge(row: Row, before: unknown, after: unknown, { facts = {} }: Edit, 
 
 /** Of values that cannot be seen in full but surely differ, it still shows whether each is there. */
 function guess(when: string, before: unknown, after: unknown, doubt: string | undefined): boolean | undefined {
-  const isAboutPresence = when === "emptied" || when === "addedOrRemoved";
+  if (doubt === undefined && (when === "samePath" || when === "sameUrl")) return false;
+  const isAboutPresence = when === "emptied" || when === "added" || when === "addedOrRemoved";
   return isAboutPresence && doubt === undefined ? CONDITIONS[when](before, after) : undefined;
 }
 

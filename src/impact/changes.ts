@@ -1,5 +1,7 @@
 import { groupBy } from "../core/data";
-import { deliveriesOf, DELIVERING_TYPES, mayDeliver } from "./deliveries";
+import { deliveriesOf, mayDeliver } from "./deliveries";
+import { DELIVERING_TYPES } from "./deliveries/readers";
+import { withoutSensitiveValues } from "./deliveries/sensitive";
 import { azureChanges } from "./flux/azure";
 import { installChange, isFluxInstall } from "./flux/install";
 import { fluxObjectChanges } from "./flux/objects";
@@ -42,12 +44,19 @@ function deliveredChanges(resources: readonly Resource[], release: string): (Imp
   const changed = resources.filter(({ action }) => action !== "none");
   const installs = changed.filter((resource) => resource.type === "helm_release" && isFluxInstall(resource));
   if (installs.length === 0 && !changed.some(mayDeliver)) return [];
-  const { objects, unread } = deliveriesOf(
+  const { objects, unread, advice } = deliveriesOf(
     resources.filter((resource) => !installs.includes(resource) && mayDeliver(resource)),
   );
   const inDoubt = new Set(unread.map(({ resource }) => resource.address));
+  const judged = objectChanges(objects, release)
+    .filter(({ address }) => !inDoubt.has(address))
+    .map((change) =>
+      change.effect === ImpactEffect.NONE
+        ? change
+        : { ...change, saferWay: advice.get(change.address) ?? change.saferWay },
+    );
   return [
-    ...objectChanges(objects, release).filter(({ address }) => !inDoubt.has(address)),
+    ...withoutSensitiveValues(judged, objects),
     ...unread.map(({ resource, causes }) => changeOf(resource, resource.type, causes)),
     ...installs.map((install) => installChange(install, () => objects)),
   ];
@@ -60,5 +69,6 @@ export function objectChanges(objects: ClusterObjects, release: string): ImpactC
   if (!hasOpenShift) return fluxObjectChanges(objects);
   // Loaded only now, as its rules and schemas take longer to load than most plans take to judge.
   const { machineConfigChanges } = require("./openshift") as typeof import("./openshift");
-  return [...fluxObjectChanges(objects), ...machineConfigChanges(objects, release)];
+  const { nodeSettingChanges } = require("./openshift/node-settings") as typeof import("./openshift/node-settings");
+  return [...fluxObjectChanges(objects), ...machineConfigChanges(objects, release), ...nodeSettingChanges(objects)];
 }

@@ -1,4 +1,4 @@
-import { compact, nonEmpty } from "../core/data";
+import { nonEmpty, withoutUnset } from "../core/data";
 import { TableCause } from "./causes";
 import { Resource } from "./model";
 import { ImpactChange, ImpactEffect } from "./report";
@@ -39,9 +39,18 @@ export function changeOf(
   causes: readonly TableCause[],
 ): ImpactChange | undefined {
   if (causes.length === 0) return undefined;
-  const verdict = verdictOf(causes.map(({ argument: _, saferWay: __, ...cause }) => compact(cause) ?? cause));
+  const verdict = verdictOf(
+    causes.map((cause) => withoutUnset({ ...cause, argument: undefined, saferWay: undefined })),
+  );
   const saferWay = causes.find((cause) => cause.effect === verdict.effect && cause.saferWay)?.saferWay;
   return { address, kind, name: textAt(before, "name") ?? textAt(after, "name"), stack, ...verdict, saferWay };
+}
+
+/** The advice for a resource that is deleted while `successor` makes the same thing. */
+export function moveInstead({ address, stack }: Resource, successor: Resource, noun: string): string {
+  return successor.stack === stack
+    ? `${successor.address} is the same ${noun}. Keep it with a moved block from ${address}.`
+    : `The stack ${successor.stack} has the same ${noun}. Import it there, and remove it from this state.`;
 }
 
 /** The new one is made from the configuration, so what an update would have done no longer counts. */

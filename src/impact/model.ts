@@ -3,6 +3,8 @@ import { Data } from "../core/data";
 /** What Terraform does to a resource. With two synths, `update` only says that its arguments differ. */
 export type Action = "none" | "create" | "update" | "replace" | "delete" | "forget";
 
+export type Instances = number | "unseen";
+
 /** One resource, before and after. What cannot be seen or shown in its values is a mark: see opaque.ts. */
 export interface Resource {
   readonly address: string;
@@ -19,6 +21,8 @@ export interface Resource {
   readonly after?: Data;
   /** What a new resource would get. Unlike `after`, it has the arguments of `ignore_changes` as they are written. */
   readonly configured?: Data;
+  /** How many it stood for before, through `count` or `for_each`. A plan lists each by itself. */
+  readonly instances?: Instances;
   readonly createsFirst?: boolean;
   readonly preventsDestroy?: boolean;
   /** The arguments that Terraform says force the replacement, without positions: `remote_access.ec2_ssh_key`. */
@@ -40,6 +44,10 @@ export interface Delivered {
   readonly object: Data;
   /** Whether Terraform deletes it and makes it again. */
   readonly isReplaced?: boolean;
+  /** Of one that is there before: whether Terraform may delete it before it has made anything else. */
+  readonly mayGoFirst?: boolean;
+  /** Whether it was read from a copy of text that is sensitive. */
+  readonly isSensitive?: boolean;
 }
 
 /** All the objects that the input shows of one cluster, changed or not. */

@@ -82,8 +82,3 @@ function differAroundMarks(before: string, after: string): boolean {
 export function withMarksInWords(text: string): string {
   return text.replace(MARK, (_, kind: string) => (kind === "s" ? "(sensitive)" : "(known after apply)"));
 }
-
-/** Whether a value is nothing but one unknown mark. */
-export function isUnknownAsAWhole(value: unknown): boolean {
-  return typeof value === "string" && holdsUnknown(value) && value.replace(MARK, "") === "";
-}

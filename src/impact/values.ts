@@ -84,6 +84,10 @@ export function isRuledOut(block: unknown, name: string, added: unknown): boolea
   );
 }
 
+export function withoutArgument(values: Data | undefined, name: string): Data {
+  return Object.fromEntries(Object.entries(values ?? {}).filter(([key]) => key !== name));
+}
+
 export function keysOf(block: unknown): string[] {
   return Object.keys(objectsIn(block)[0] ?? {});
 }

@@ -1,3 +1,4 @@
+import { withoutUnset } from "../core/data";
 import { withMarksInWords } from "./opaque";
 import { ImpactCause, ImpactEffect } from "./report";
 
@@ -27,7 +28,9 @@ export function verdictOf(weighed: readonly WeighedCause[]): { effect: ImpactEff
     settles && rankOf(sure) >= Math.min(rankOf(atWorst), rankOf(ImpactEffect.REPLACE));
   const effect = weighed.every((cause) => isSure(cause) || isOutweighed(cause)) ? sure : ImpactEffect.UNKNOWN;
   const weightOf = (cause: WeighedCause): number => (cause.effect === effect ? EFFECTS.length : rankOf(cause.effect));
-  const causes = [...weighed].sort((a, b) => weightOf(b) - weightOf(a)).map(({ atWorst: _, ...cause }) => cause);
+  const causes = [...weighed]
+    .sort((a, b) => weightOf(b) - weightOf(a))
+    .map((cause) => withoutUnset({ ...cause, atWorst: undefined }));
   return { effect, causes };
 }
 

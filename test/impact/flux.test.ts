@@ -2,7 +2,7 @@ import { TerraformStack } from "cdktf";
 import { ChangeImpact, FluxConfigurationProps, FluxInstall, FluxScope, FluxSource } from "../../src";
 import { addFlux } from "../support/flux";
 import { variable } from "../support/synth";
-import { between, planned, planText } from "./support";
+import { between, kustomization, ofPlan, planned, planText, synthText } from "./support";
 
 type Props = Partial<FluxConfigurationProps>;
 
@@ -16,6 +16,8 @@ const EDITS: [string, effect: string, before: Props, after: Props][] = [
   ["a rename that also turns prune off", "prune", apps(), kept({ name: "shop" })],
   ["a rename with prune off", "in-place", kept(), apps({ name: "shop" })],
   ["a new path", "prune", apps(), apps({ path: "./b" })],
+  ["a path without its dot", "in-place", apps(), apps({ path: "apps" })],
+  ["a path with a last slash", "in-place", apps(), apps({ path: "./apps/" })],
   ["a new path that also turns prune off", "in-place", apps(), kept({ path: "./b" })],
   ["a new branch", "prune", { ...apps(), ...git("a") }, { ...apps(), ...git("b") }],
   ["a new branch with prune off", "in-place", { ...kept(), ...git("a") }, { ...kept(), ...git("b") }],
@@ -39,6 +41,21 @@ describe.each(["aks", "arc", "plain"] as const)("on %s", (target) => {
     const existing = { install: FluxInstall.existing() };
     const effects = [apps(), kept()].map((props) => between(flux({ ...props, ...existing }), () => 0).effect);
     expect(effects).toEqual(["prune", "destroy"]);
+  });
+
+  test("removing a configuration that prunes does not say that its workloads stay", () => {
+    expect(between(flux(apps()), () => 0).toText()).not.toContain("keep running");
+  });
+
+  test("a new construct id prunes, and a moved block is advised", () => {
+    const before = synthText(flux({ ...apps(), install: FluxInstall.existing() }));
+    const { resource, ...rest } = JSON.parse(before);
+    for (const [type, blocks] of Object.entries<object>(resource))
+      resource[type] = Object.fromEntries(Object.entries(blocks).map(([name, block]) => [`${name}_2`, block]));
+    expect(ChangeImpact.between(before, JSON.stringify({ ...rest, resource })).changes[0]).toMatchObject({
+      effect: "prune",
+      saferWay: expect.stringContaining("moved block"),
+    });
   });
 
   test("a new order is no change", () => {
@@ -74,12 +91,6 @@ test("a new version of the extension prunes what stays, and one of the chart doe
 });
 
 describe("objects", () => {
-  const kustomization = (spec: object) => ({
-    apiVersion: "kustomize.toolkit.fluxcd.io/v1",
-    kind: "Kustomization",
-    metadata: { name: "a", namespace: "n" },
-    spec,
-  });
   const removal = (type: string, values: object, more?: object) =>
     ChangeImpact.ofPlan(planText([planned(`${type}.a`, values, null, more)])).effect;
 
@@ -100,6 +111,27 @@ describe("objects", () => {
       removal("helm_release", { values: [`resources: [${text}]`] }),
       removal("local_file", { content: text }),
     ]).toEqual(Array(4).fill(effect));
+  });
+
+  const patched = (patch: string, name = "shop") => ({ patches: [{ target: { name }, patch }] });
+  const DELETE = "$patch: delete\nkind: Namespace";
+  const RENAME = "- { op: replace, path: /metadata/name, value: b }";
+  const from = (more: object = {}) => ({ sourceRef: { kind: "GitRepository", name: "r", ...more } });
+
+  test.each<[string, string, object, object]>([
+    ["a patch that deletes", "prune", {}, patched(DELETE)],
+    ["the same with prune off", "in-place", {}, { ...patched(DELETE), prune: false }],
+    ["another target for it", "prune", patched(DELETE), patched(DELETE, "other")],
+    ["taking it away", "in-place", patched(DELETE), {}],
+    ["a patch that deletes a field", "in-place", {}, patched("spec:\n  affinity:\n    $patch: delete")],
+    ["a patch that renames", "prune", {}, patched(RENAME)],
+    ["taking that away", "prune", patched(RENAME), {}],
+    ["writing out the source's namespace", "none", from(), from({ namespace: "n" })],
+    ["another namespace for the source", "prune", from(), from({ namespace: "other" })],
+    ["writing out the root", "in-place", {}, { path: "./" }],
+  ])("%s is %s", (_, effect, ...specs) => {
+    const [before, after] = specs.map((spec) => ({ manifest: kustomization({ prune: true, ...spec }) }));
+    expect(ofPlan(planned("kubernetes_manifest.a", before, after)).effect).toBe(effect);
   });
 
   test("a release whose values are sensitive is unknown, unless it has nothing of ours", () => {

@@ -54,3 +54,15 @@ export const GROUP = {
 };
 
 export const UPGRADE = planText([planned("aws_eks_node_group.web", GROUP, { version: "1.34" })]);
+
+export const ofPlan = (...changes: object[]) => ChangeImpact.ofPlan(planText(changes));
+
+export const ofSynths = (before: object, after: object) =>
+  ChangeImpact.between(JSON.stringify(before), JSON.stringify(after));
+
+export const kustomization = (spec: object) => ({
+  apiVersion: "kustomize.toolkit.fluxcd.io/v1",
+  kind: "Kustomization",
+  metadata: { name: "a", namespace: "n" },
+  spec,
+});

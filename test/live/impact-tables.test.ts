@@ -8,6 +8,7 @@ import { indexOf } from "../../src/impact/causes";
 import { CCE_PLATFORMS } from "../../src/impact/pools/cce";
 import { ROSA_CONFIGS } from "../../src/impact/pools/rosa";
 import { AKS_DEFAULT_POOL, AKS_NODE_POOL } from "../../src/impact/tables/aks";
+import { AKS_CLUSTER } from "../../src/impact/tables/aks-cluster";
 import { EKS_NODE_GROUP, LAUNCH_TEMPLATE } from "../../src/impact/tables/eks";
 import * as flux from "../../src/impact/tables/flux";
 import { ROSA_MACHINE_POOL } from "../../src/impact/tables/rosa";
@@ -164,6 +165,19 @@ describe.each(TABLES)("the table for %s", (_, table, types) => {
     const names = having(() => true, "name");
     expect([...lists.hidden].filter((name) => !names.includes(name))).toEqual([]);
   });
+});
+
+test("the table for an AKS cluster has an entry for each argument outside the default pool, and no other", () => {
+  const { rows, lists } = indexOf(AKS_CLUSTER);
+  const entries = [...rows.keys(), ...lists.outputs];
+  const paths = fieldsOf("azurerm_kubernetes_cluster").filter(({ path }) => !isIn(path, "default_node_pool"));
+  expect({
+    missing: paths.filter(({ path, isLeaf }) => isLeaf && !entries.some((entry) => isIn(path, entry))),
+    stray: entries.filter((entry) => !paths.some(({ path }) => path === entry)),
+    notComputed: [...lists.computed].filter(
+      (entry) => !paths.some(({ path, isComputed, isLeaf }) => path === entry && (isComputed || !isLeaf)),
+    ),
+  }).toEqual({ missing: [], stray: [], notComputed: [] });
 });
 
 test.each(CCE_TABLES)("the table for %s replaces and refuses what the provider's source does", (type, table) => {

@@ -1,22 +1,29 @@
-import { Data } from "../../core/data";
+import { Data, groupBy } from "../../core/data";
 import { entryPath } from "../../core/rule";
 import { causesOf, TableCause } from "../causes";
-import { causesOfAction, changeOf, isDeleted, ownCause } from "../judge";
+import { causesOfAction, changeOf, isDeleted, moveInstead, ownCause } from "../judge";
 import { Resource } from "../model";
 import { isOpaque } from "../opaque";
 import { ImpactChange, ImpactEffect } from "../report";
 import { AZURE_CONFIGURATION, AZURE_EXTENSION, AZURE_KUSTOMIZATION } from "../tables/flux";
-import { asText, objectsIn, valueAt } from "../values";
+import { asText, objectsIn, valueAt, withoutArgument } from "../values";
 import { anyOf, deletion, flagOf, removalOfFlux } from "./pruning";
 
 export function azureChanges(configurations: readonly Resource[], extensions: readonly Resource[]): ImpactChange[] {
   const changed = ({ action }: Resource): boolean => action !== "none";
   const isFlux = ({ before, after }: Resource): boolean =>
     /^microsoft\.flux$/i.test(String((before ?? after)?.extension_type));
+  const identityOf = (values: Data | undefined): string => asText([values?.cluster_id, values?.name]);
+  const created = groupBy(
+    configurations.filter(({ action }) => action === "create"),
+    ({ after }) => identityOf(after),
+  );
   return [
-    ...configurations
-      .filter(changed)
-      .map((resource) => changeOf(resource, AZURE_CONFIGURATION.kind, configurationCauses(resource))),
+    ...configurations.filter(changed).map((resource) => {
+      const change = changeOf(resource, AZURE_CONFIGURATION.kind, configurationCauses(resource));
+      const successor = resource.action === "delete" ? created.get(identityOf(resource.before))?.[0] : undefined;
+      return change && successor ? { ...change, saferWay: moveInstead(resource, successor, "configuration") } : change;
+    }),
     ...extensions
       .filter(changed)
       .filter(isFlux)
@@ -26,11 +33,10 @@ export function azureChanges(configurations: readonly Resource[], extensions: re
 
 function configurationCauses(resource: Resource): TableCause[] {
   const { before, after, isPlanned } = resource;
-  const withoutList = ({ kustomizations: _, ...rest }: Data = {}): Data => rest;
   const causes = causesOfAction(resource, AZURE_CONFIGURATION, () => [
     ...causesOf(AZURE_CONFIGURATION, {
-      before: withoutList(before),
-      after: withoutList(after),
+      before: withoutArgument(before, "kustomizations"),
+      after: withoutArgument(after, "kustomizations"),
       isPlanned,
       facts: { prunes: prunes(after) },
     }),
@@ -41,7 +47,10 @@ function configurationCauses(resource: Resource): TableCause[] {
   const each = isHidden(before)
     ? [deletion("kustomizations", undefined)]
     : listOf(before).map((old) => deletion(pathOf(old), flagOf(old.garbage_collection_enabled)));
-  return [...causes, ...each.filter(({ effect }) => effect !== ImpactEffect.IN_PLACE)];
+  const pruned = each.filter(({ effect }) => effect !== ImpactEffect.IN_PLACE);
+  if (pruned.length === 0) return causes;
+  const reason = "Azure deletes the configuration with its kustomizations";
+  return [...causes.map((cause) => (cause.effect === ImpactEffect.DESTROY ? { ...cause, reason } : cause)), ...pruned];
 }
 
 /** They are a set, in which a plan shows an edited one as removed and added, so they are paired by name. */

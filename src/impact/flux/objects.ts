@@ -1,4 +1,4 @@
-import { Data, groupBy } from "../../core/data";
+import { Data, groupBy, isPlainObject } from "../../core/data";
 import { causesOf, TableCause } from "../causes";
 import { changeOf, ownCause } from "../judge";
 import { ClusterObjects, Delivered } from "../model";
@@ -6,7 +6,8 @@ import { isOpaque } from "../opaque";
 import { ImpactChange, ImpactEffect } from "../report";
 import { KUSTOMIZATION, SOURCE } from "../tables/flux";
 import { asText, textAt, valueAt } from "../values";
-import { anyOf, deletion, flagOf } from "./pruning";
+import { takesObjectsAway } from "./patches";
+import { allOf, anyOf, deletion, flagOf } from "./pruning";
 
 const { NONE, IN_PLACE, REPLACE, DESTROY, UNKNOWN } = ImpactEffect;
 const SOURCE_KINDS = ["GitRepository", "Bucket", "OCIRepository"];
@@ -97,13 +98,22 @@ function editsOf(before: Data, after: Data, prunesFrom: (source: Data) => boolea
   const [table, prunes] = isKustomization(after)
     ? [KUSTOMIZATION, flagOf(valueAt(after, "spec.prune"))]
     : [SOURCE, prunesFrom(after)];
+  const takesAway = takesObjectsAway(valueAt(before, "spec.patches"), valueAt(after, "spec.patches"));
   return causesOf(table, {
-    before: before.spec,
-    after: after.spec,
+    before: specOf(before),
+    after: specOf(after),
     isPlanned: false,
-    facts: { prunes },
+    facts: { prunes, prunesByPatch: allOf([prunes, takesAway]) },
     prefix: `${title}: spec.`,
   });
+}
+
+/** A spec whose reference to its source is in one form. */
+function specOf(object: Data): unknown {
+  const { spec } = object;
+  if (!isPlainObject(spec) || !isPlainObject(spec.sourceRef)) return spec;
+  const { kind, name, namespace } = spec.sourceRef;
+  return { ...spec, sourceRef: { kind, name, namespace: namespace || valueAt(object, "metadata.namespace") } };
 }
 
 function isFlux(object: Data): boolean {

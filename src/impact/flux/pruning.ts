@@ -16,6 +16,10 @@ export function anyOf(flags: readonly (boolean | undefined)[]): boolean | undefi
   return flags.includes(true) || (flags.includes(undefined) ? undefined : false);
 }
 
+export function allOf(flags: readonly (boolean | undefined)[]): boolean | undefined {
+  return !flags.includes(false) && (flags.includes(undefined) ? undefined : true);
+}
+
 /** What deleting a kustomization does. Its old setting counts, even if the same edit turns prune off. */
 export function deletion(attribute: string, prunes: boolean | undefined): TableCause {
   const cause =

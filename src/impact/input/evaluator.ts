@@ -9,6 +9,7 @@ const NAME = "[A-Za-z_][\\w-]*";
 const REFERENCE = `((?:data\\.)?${NAME}\\.${NAME})((?:\\.${NAME}|\\[[^\\]\\[]*\\])*)`;
 const ONE_REFERENCE = new RegExp(`^${REFERENCE}$`);
 const REFERENCES = new RegExp(`(?<![\\w.-])${REFERENCE}`, "g");
+const DRAWN_ON = new RegExp(`\\b(?:local|var|data\\.${NAME})\\.${NAME}`, "g");
 const CALL = /^(base64encode|sensitive|tostring)\((.*)\)$/s;
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t" };
 const IDS = ["id", "arn", "name"];
@@ -87,6 +88,28 @@ export class Evaluator {
     );
   }
 
+  /** A block's text, with that of each local, variable and data source that it draws on. */
+  public textBehind(block: Data): string {
+    const texts = new Map([["", JSON.stringify(block)]]);
+    // The loop also reaches what it adds.
+    for (const text of texts.values()) {
+      for (const [address] of text.matchAll(DRAWN_ON)) {
+        if (texts.has(address)) continue;
+        const [kind, ...names] = address.split(".");
+        const written =
+          kind === "local" ? this.local(names[0]) : blockAt(this.config, kind === "var" ? "variable" : kind, ...names);
+        texts.set(address, JSON.stringify(written) ?? "");
+      }
+    }
+    return [...texts.values()].join("\n");
+  }
+
+  private local(name: string): unknown {
+    return objectsIn(this.config.locals)
+      .map((locals) => locals[name])
+      .find((found) => found !== undefined);
+  }
+
   private template(template: string, unescape: (text: string) => string): unknown {
     if (!template.includes("{")) return unescape(template);
     const parts = splitTemplate(template).map((part, position) => {
@@ -117,13 +140,7 @@ export class Evaluator {
       const [kind, name] = address.split(".");
       if (kind === "var") return unknownValue([address, rest, blockAt(this.config, "variable", name)?.default]);
       if (kind === "local") {
-        const value = this.once(address, () =>
-          this.value(
-            objectsIn(this.config.locals)
-              .map((locals) => locals[name])
-              .find((found) => found !== undefined),
-          ),
-        );
+        const value = this.once(address, () => this.value(this.local(name)));
         return rest === "" && value !== undefined ? value : unknownValue([value ?? address, rest]);
       }
       const values = this.argumentsOf(address);

@@ -3,6 +3,7 @@ import { MANIFEST_NAME, objectsInText, readObjectFiles } from "../../cluster/obj
 import { Data, groupBy } from "../../core/data";
 import { filesBelow } from "../../core/input";
 import { ClusterObjects } from "../model";
+import { operatorOf } from "../tables/node-settings";
 import { valueAt } from "../values";
 import { about, Source, UnusableInput } from "./source";
 
@@ -21,7 +22,7 @@ export function compareManifests(before: Source, after: Source): ClusterObjects[
     throw new UnusableInput(after.name, `neither it nor ${before.name} has a synth's output or a manifest`);
   const sides = found.map((all) =>
     all
-      .filter(({ object }) => OF_INTEREST.test(String(object.apiVersion)))
+      .filter(({ object }) => OF_INTEREST.test(String(object.apiVersion)) || operatorOf(object))
       .map((each) => ({ ...each, address: addressOf(each.object) })),
   );
   const hasRepeats = sides.some((all) => new Set(all.map(({ address }) => address)).size < all.length);

@@ -3,6 +3,7 @@ import { Resource } from "../model";
 import { asText, canonical, objectsIn, valueAt } from "../values";
 import { blockAt, Evaluator } from "./evaluator";
 import { ignoredPaths, withLiveValues } from "./ignored";
+import { instancesOf } from "./instances";
 
 /** The JSON of each stack, by its name. One with no name is the only one. */
 export type Stacks = ReadonlyMap<string, Data>;
@@ -56,7 +57,9 @@ export function compareSynths(before: Stacks, after: Stacks): Resource[] {
     };
     const pairOf = (address: string): (Written | undefined)[] => [find(from, formerly.get(address)), find(to, address)];
     const stack = names.length > 1 ? name : undefined;
-    return [...new Set([...formerly.keys(), ...addressesIn(to.config)])].map((address) => ({
+    const makesAny = (address: string): boolean =>
+      pairOf(address).some((each) => each && instancesOf(each.block, each.side.evaluator) !== 0);
+    return [...new Set([...formerly.keys(), ...addressesIn(to.config)])].filter(makesAny).map((address) => ({
       ...resourceOf(address, pairOf, to.config),
       stack,
     }));
@@ -76,7 +79,11 @@ function resourceOf(address: string, pairOf: (address: string) => (Written | und
     provider: String(block.provider ?? "").split(".")[1] ?? "",
     providerSettings: providerOf(block, type, side),
     configured: wanted?.values,
-    mentions: (pattern: RegExp) => pattern.test(JSON.stringify([old?.block, wanted?.block])),
+    mentions: (pattern: RegExp) =>
+      [old, wanted].some(
+        (each) => each && pattern.test(each.side.evaluator.textBehind(each.block) + asText(each.values)),
+      ),
+    instances: old && instancesOf(old.block, old.side.evaluator),
   };
   if (!wanted) return { ...common, action: isForgotten(address, later) ? "forget" : "delete", before: values };
   if (!old) {

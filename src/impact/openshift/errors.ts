@@ -6,11 +6,11 @@ import { reviewTogether } from "../../openshift/together";
 import { uniqueName } from "../../openshift/together/selection-rules";
 import { isOpaque } from "../opaque";
 import { ImpactEffect } from "../report";
+import { looksSecret } from "../secrets";
 import { Cause } from "./cause";
 import { PoolLayout } from "./layout";
 import { Ledger } from "./ledger";
 import { isChanged, Manifest, Pair, Sides } from "./pairs";
-import { looksSecret } from "./secrets";
 import { fingerprint, reach, withoutPositions } from "./values";
 
 /** Rejects each change that breaks one of the library's error rules which held before. */

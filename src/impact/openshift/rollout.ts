@@ -14,6 +14,8 @@ import { isSame, surelyDifferInOrder } from "./values";
 
 const RENAME =
   "the operator renders after each step of an apply, so nodes may update while only one of the two is there, or neither; pause the pool to be sure";
+const REMADE = "Terraform deletes the object and makes it again, so nodes may lose this and then get it back";
+const SUCCEEDED = "Terraform may delete the object before another has this, so nodes may lose it and then get it back";
 const RIVALS =
   "of several such objects for a pool, the one created last wins, and the input does not show which that is";
 
@@ -41,8 +43,16 @@ export class Rollout {
       for (const { pair } of [...pool.before, ...pool.after])
         if (isChanged(pair)) this.ledger.of(pair).reached.add(pool);
       const selectors = this.selectorsBehind(pool);
-      for (const slot of slotsBetween(pool, this.release, this.slots)) this.recordSlot(slot, pool, selectors);
-      this.recordReplacements(pool);
+      const slots = slotsBetween(pool, this.release, this.slots);
+      for (const slot of slots) this.recordSlot(slot, pool, selectors);
+      this.recordGap(pool, ({ isReplaced }) => isReplaced, REMADE);
+      const changing = new Set(slots.filter(({ causers }) => causers.length > 0).map(({ part }) => part.key));
+      this.recordGap(
+        pool,
+        ({ after, deliveredBefore }) => !after && Boolean(deliveredBefore?.mayGoFirst),
+        SUCCEEDED,
+        changing,
+      );
     }
     for (const [pair, byAttribute] of this.idle) {
       for (const cause of byAttribute.values()) if (cause) this.ledger.add(pair, cause);
@@ -126,12 +136,18 @@ export class Rollout {
     this.idle.set(pair, (this.idle.get(pair) ?? new Map<string, Cause | undefined>()).set(key, cause));
   }
 
-  /** Between the delete and the create, the operator renders the pool without the object. */
-  private recordReplacements(pool: PoolLayout): void {
-    const after = pool.before.filter(({ pair }) => !pair.isReplaced);
+  /** Between a delete and a create, the operator renders the pool without the object. `told` has the keys to leave out. */
+  private recordGap(
+    pool: PoolLayout,
+    isAway: (pair: Pair) => boolean,
+    reason: string,
+    told?: ReadonlySet<string>,
+  ): void {
+    const after = pool.before.filter(({ pair }) => !isAway(pair));
+    if (after.length === pool.before.length) return;
     for (const slot of slotsBetween({ before: pool.before, after }, this.release, this.slots)) {
+      if (told?.has(slot.part.key)) continue;
       for (const { attribute, effect, atWorst, source, note } of this.judge.causesOf(slot)) {
-        const reason = "Terraform deletes the object and makes it again, so nodes may lose this and then get it back";
         const saferWay = "pause the pool until the object is back";
         const cause = { attribute, effect, atWorst, source, note, reason, saferWay };
         for (const pair of slot.causers) this.ledger.add(pair, cause, pool);

@@ -39,6 +39,7 @@ export function defaultPoolOf(cluster: Resource): Resource {
     [cluster.before, cluster.after].some((values) => !poolOf(values) && isOpaque(values?.default_node_pool));
   return {
     ...{ address, type, stack, provider, action, isPlanned, createsFirst, preventsDestroy },
+    instances: cluster.instances,
     before: poolOf(cluster.before),
     after: poolOf(isHidden ? cluster.before : cluster.after),
     configured: poolOf(cluster.configured),

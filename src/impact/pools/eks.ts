@@ -2,13 +2,13 @@ import { groupBy } from "../../core/data";
 import { causesOf, TableCause } from "../causes";
 import { causesOfAction, ownCause } from "../judge";
 import { Resource } from "../model";
-import { holdsUnknown } from "../opaque";
+import { holdsUnknown, isOpaque } from "../opaque";
 import { ImpactEffect } from "../report";
 import { EKS_NODE_GROUP, LAUNCH_TEMPLATE } from "../tables/eks";
 import { asText, numberAt, textAt, valueAt } from "../values";
 import { Platform, Size } from "./platform";
 
-const { NONE, ROLL, REPLACE, REJECTED } = ImpactEffect;
+const { NONE, ROLL, REPLACE, REJECTED, UNKNOWN } = ImpactEffect;
 const VERSION = "launch_template.version";
 const RESIZE_FIRST = "Resize the group first, with `aws eks update-nodegroup-config`.";
 
@@ -57,23 +57,43 @@ function withTemplate(group: Resource, causes: TableCause[], template: Resource 
   const version = valueAt(group.after, VERSION);
   const own = causes.find(({ argument }) => argument === VERSION);
   const others = causes.filter((cause) => cause !== own);
-  if (own && !holdsUnknown(version) && version !== "$Latest") return [...causes, ...inTemplate];
-  if (!own && version !== "$Latest") {
+  const updatesDefault = valueAt(template.after, "update_default_version");
+  const takesLatest = version === "$Latest" || (version === "$Default" && String(updatesDefault) === "true");
+  const moved = version === "$Default" && !own ? movedDefault(template) : [];
+  if (own && !holdsUnknown(version) && !takesLatest) return [...causes, ...inTemplate];
+  if (!own && !takesLatest) {
     // The provider makes a version for a description, but does not tell the plan.
     const comesLater = ({ argument }: TableCause): boolean =>
       argument === "description" && group.isPlanned && isAtLatest(group, template);
     const reason = "the group stays on its version of the template";
     return [
       ...causes,
+      ...moved,
       ...inTemplate.map((cause) =>
         comesLater(cause) ? cause : { ...cause, effect: NONE, reason, saferWay: undefined },
       ),
     ];
   }
   // With no new version, the group may still move to one that was there before.
-  const follows = ["$Latest", template.after?.latest_version, template.after?.default_version].includes(version);
+  const follows = takesLatest || [template.after?.latest_version, template.after?.default_version].includes(version);
   const isSettled = inTemplate.some(({ effect }) => effect === ROLL) || (follows && isAtLatest(group, template));
-  return [...(isSettled ? others : causes), ...inTemplate];
+  return [...(isSettled ? others : causes), ...moved, ...inTemplate];
+}
+
+/** What a group at "$Default" gets when the default goes to a version that may be there already. */
+function movedDefault({ before, after }: Resource): TableCause[] {
+  const [did, does] = [before, after].map((values) => valueAt(values, "update_default_version"));
+  const isOn = String(does) === "true";
+  if (isOn && String(did) === "true") return [];
+  const argument = isOn || isOpaque(does) ? "update_default_version" : "default_version";
+  const old = valueAt(before, "default_version");
+  const wanted = isOn ? valueAt(before, "latest_version") : isOpaque(does) ? does : valueAt(after, "default_version");
+  if (wanted === undefined || asText(old) === asText(wanted)) return [];
+  const isSure = old !== undefined && !holdsUnknown([old, wanted]);
+  const cause = isSure
+    ? ownCause(argument, ROLL, "the group follows the default version, which moves")
+    : { ...ownCause(argument, UNKNOWN, "the default version, which the group follows, may move"), atWorst: ROLL };
+  return [{ ...cause, attribute: `launch_template: ${argument}` }];
 }
 
 function isAtLatest(group: Resource, template: Resource): boolean {

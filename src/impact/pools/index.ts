@@ -2,6 +2,7 @@ import { groupBy } from "../../core/data";
 import { Resource } from "../model";
 import { ImpactChange } from "../report";
 import { aksDefaultPlatform, aksPlatform, defaultPoolOf } from "./aks";
+import { aksClusterChange } from "./aks-cluster";
 import { CCE_PLATFORMS } from "./cce";
 import { eksPlatform } from "./eks";
 import { Platform } from "./platform";
@@ -21,6 +22,7 @@ export function poolChanges(ofType: ResourcesOfType): ImpactChange[] {
     ...changesOf(ofType("aws_eks_node_group"), eksPlatform(ofType("aws_launch_template"))),
     ...changesOf(ofType("azurerm_kubernetes_cluster_node_pool"), aksPlatform),
     ...changesOf(clusters.map(defaultPoolOf), aksDefaultPlatform),
+    ...clusters.flatMap((cluster) => aksClusterChange(cluster) ?? []),
     ...changesOf(machinePools, rosaPlatform(configs)),
     ...unattached.flatMap((config) => changesOf([config], { table: ROSA_CONFIGS[config.type] })),
     ...Object.entries(CCE_PLATFORMS).flatMap(([type, platform]) => changesOf(ofType(type), platform)),

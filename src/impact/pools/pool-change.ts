@@ -1,7 +1,7 @@
 import { compact, nonEmpty } from "../../core/data";
 import { causesOf, TableCause } from "../causes";
-import { causesOfAction, changeOf, ownCause } from "../judge";
-import { Resource } from "../model";
+import { causesOfAction, changeOf, moveInstead, ownCause } from "../judge";
+import { Instances, Resource } from "../model";
 import { holdsUnknown } from "../opaque";
 import { ImpactChange, ImpactEffect, ImpactNodes } from "../report";
 import { NEW_POOL_FIRST } from "../tables/table";
@@ -21,7 +21,9 @@ export function poolChange(
     [pool.before, pool.after].map((values) => platform.sizeOf?.(values, pool.isPlanned) ?? {});
   const edits = (): TableCause[] => {
     const own = pool.action === "none" ? [] : causesOf(table, { ...pool, facts: platform.factsOf?.(pool) });
-    return [...(platform.refine?.(pool, own) ?? own), ...(pool.action === "none" ? [] : newCeiling(sizes(), own))];
+    const refined = platform.refine?.(pool, own) ?? own;
+    if (pool.action === "none") return refined;
+    return [...refined.map((cause) => againstSize(sizes(), cause)), ...newCeiling(sizes(), own)];
   };
   const causes = pool.action === "create" && whenCreated ? [whenCreated] : causesOfAction(pool, table, edits);
   if (causes.length === 0) return undefined;
@@ -35,16 +37,19 @@ export function poolChange(
   const change = changeOf(pool, table.kind, causes) as ImpactChange;
   const successor = pool.action === "delete" && identity ? successorOf(identity) : undefined;
   const [before, after] = sizes();
+  // A plan may still give the live size for after the apply.
+  const target = after.max === undefined ? { count: platform.startsWith?.(pool.after) ?? after.count } : after;
+  const nodes = nodesOf(change.effect, before, target, () => platform.paceOf?.(pool, causes, before));
   return {
     ...change,
     name: platform.nameOf ? (platform.nameOf(pool.before) ?? platform.nameOf(pool.after)) : change.name,
-    nodes: nodesOf(change.effect, before, after, () => platform.paceOf?.(pool, causes, before)),
+    nodes: inAllInstances(nodes, pool.instances),
     replacement:
       isReplaced && platform.sizeOf
         ? { newFirst: Boolean(pool.createsFirst), startsWith: platform.startsWith?.(pool.configured) }
         : undefined,
     notes: nonEmpty(platform.notesOf?.(pool, causes)),
-    saferWay: successor ? moveInstead(pool, successor) : change.saferWay,
+    saferWay: successor ? moveInstead(pool, successor, "pool") : change.saferWay,
   };
 }
 
@@ -54,10 +59,21 @@ export function identityIn(platform: Platform, values: Resource["before"]): stri
   return identity && identity.at(-1) !== undefined && !holdsUnknown(identity.at(-1)) ? asText(identity) : undefined;
 }
 
-function moveInstead({ address, stack }: Resource, successor: Resource): string {
-  return successor.stack === stack
-    ? `${successor.address} is the same pool. Keep it with a moved block from ${address}.`
-    : `The stack ${successor.stack} has the same pool. Import it there, and remove it from this state.`;
+/** A lower maximum that the pool is within removes no node. */
+function againstSize([{ count }, { max }]: Size[], cause: TableCause): TableCause {
+  const isWithin = count !== undefined && max !== undefined && count <= max;
+  return isWithin && cause.effect === SCALE_DOWN && /\bmax_/.test(cause.argument)
+    ? { ...cause, effect: IN_PLACE, reason: "the pool is within the new maximum" }
+    : cause;
+}
+
+/** Terraform changes the instances of a block side by side. */
+function inAllInstances(nodes: ImpactNodes | undefined, instances: Instances = 1): ImpactNodes | undefined {
+  if (!nodes || instances === 1) return nodes;
+  const { count, min, max, atATime, atATimePercent } = nodes;
+  const times = (each: number | undefined): number | undefined =>
+    each === undefined || instances === "unseen" ? undefined : each * instances;
+  return compact({ count: times(count), min: times(min), max: times(max), atATime: times(atATime), atATimePercent });
 }
 
 /** Between a fixed size and autoscaling no one argument gets lower, and yet the pool may. */

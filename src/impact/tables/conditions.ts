@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { compareVersions } from "../../core/units";
 import { canonical } from "../values";
 import { ValueCondition } from "./table";
@@ -18,6 +19,17 @@ function versionOf(value: unknown): string {
   return String(value).replace(/^v/, "").replace("-", ".");
 }
 
+/** Flux joins a path to the root of its source, which is also what no path means. */
+function foldersOf(paths: unknown): string {
+  return JSON.stringify([paths ?? ""].flat().map((path) => posix.join(".", String(path), ".")));
+}
+
+function placeOf(url: unknown): string {
+  return String(url)
+    .replace(/^(\w+:\/\/)[^/@]*@/, "$1")
+    .replace(/(\.git)?\/?$/, "");
+}
+
 /** Each is given two values that differ, and that can be seen. */
 export const CONDITIONS: Readonly<Record<ValueCondition, (before: unknown, after: unknown) => boolean>> = {
   lower: isLower,
@@ -26,6 +38,10 @@ export const CONDITIONS: Readonly<Record<ValueCondition, (before: unknown, after
   older: (before, after) =>
     !isEmpty(before) && !isEmpty(after) && compareVersions(versionOf(after), versionOf(before)) < 0,
   emptied: (_, after) => isEmpty(after),
+  added: (before) => isEmpty(before),
+  toCilium: (_, after) => after === "cilium",
+  samePath: (before, after) => foldersOf(before) === foldersOf(after),
+  sameUrl: (before, after) => placeOf(before) === placeOf(after),
   addedOrRemoved: (before, after) => isEmpty(before) || isEmpty(after),
   addsNoExecute: (before, after) => evictingTaints(after).some((taint) => !evictingTaints(before).includes(taint)),
   leavesLinux: (before, after) => ![before, after].every((sku) => /^(Ubuntu|AzureLinux)/.test(String(sku))),

@@ -1,5 +1,5 @@
 import { ImpactEffect } from "../report";
-import { namesIn, Row, Table, within } from "./table";
+import { namesIn, Row, Table, ValueCondition, within } from "./table";
 
 const { NONE, IN_PLACE, REPLACE, PRUNE } = ImpactEffect;
 const CONTAINERS = "https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.55.0/internal/services/containers";
@@ -12,13 +12,15 @@ export const PRUNING = `${KUSTOMIZATIONS}#prune`;
 export const PRUNE_OFF_FIRST = "Turn prune off and apply, then make this change, and then turn prune on again.";
 const UNMANAGED = { reason: "its workloads keep running, and nothing manages them" };
 
-function repoints(names: string): Row {
+/** `unless` holds of two spellings of one place. */
+function repoints(names: string, unless?: ValueCondition): Row {
   return {
     arguments: names,
     effect: IN_PLACE,
     reason: "Flux applies what is there, and deletes nothing",
     source: PRUNING,
     cases: [
+      ...(unless ? [{ when: unless, effect: IN_PLACE, reason: "it is the same place, written another way" }] : []),
       {
         when: "prunes",
         effect: PRUNE,
@@ -68,8 +70,9 @@ export const AZURE_CONFIGURATION: Table = {
       reason: "Azure deletes the configuration, and then makes the new one",
       source: CONFIGURATION,
     },
+    repoints("git_repository.url bucket.url", "sameUrl"),
     repoints(
-      `${within("git_repository", "url reference_type reference_value")} ${within("bucket", "url bucket_name")} blob_storage.container_id`,
+      `${within("git_repository", "reference_type reference_value")} bucket.bucket_name blob_storage.container_id`,
     ),
     setting(
       [
@@ -92,7 +95,7 @@ export const AZURE_KUSTOMIZATION: Table = {
   defaults: { wait: true, timeout_in_seconds: 600, sync_interval_in_seconds: 600, retry_interval_in_seconds: 600 },
   removal: UNMANAGED,
   rows: [
-    repoints("path"),
+    repoints("path", "samePath"),
     substitution("post_build"),
     setting(
       "depends_on garbage_collection_enabled recreating_enabled retry_interval_in_seconds sync_interval_in_seconds timeout_in_seconds wait",
@@ -167,12 +170,24 @@ export const KUSTOMIZATION: Table = {
   hidden: "patches",
   removal: UNMANAGED,
   rows: [
-    repoints("path sourceRef targetNamespace namePrefix nameSuffix components kubeConfig"),
+    repoints("path components", "samePath"),
+    repoints("sourceRef targetNamespace namePrefix nameSuffix kubeConfig"),
+    {
+      ...setting("patches", `${KUSTOMIZATIONS}#patches`),
+      cases: [
+        {
+          when: "prunesByPatch",
+          effect: PRUNE,
+          reason: "a patch deletes or renames objects, and Flux deletes what is no longer in the build",
+          saferWay: "Compare first with `flux diff kustomization`.",
+        },
+      ],
+    },
     substitution("postBuild"),
     suspension("suspend"),
     setting(
       `commonMetadata decryption deletionPolicy dependsOn force healthCheckExprs healthChecks ignoreMissingComponents images
-        interval patches prune retryInterval serviceAccountName timeout wait`,
+        interval prune retryInterval serviceAccountName timeout wait`,
       KUSTOMIZATIONS,
     ),
   ],
@@ -183,7 +198,8 @@ export const SOURCE: Table = {
   kind: "Flux configuration",
   removal: { reason: "what uses the source can no longer be reconciled" },
   rows: [
-    repoints("url ref endpoint bucketName prefix ignore include sparseCheckout recurseSubmodules layerSelector"),
+    repoints("url", "sameUrl"),
+    repoints("ref endpoint bucketName prefix ignore include sparseCheckout recurseSubmodules layerSelector"),
     suspension("suspend"),
     setting(
       "certSecretRef insecure interval provider proxySecretRef region secretRef serviceAccountName sts timeout verify",

@@ -6,6 +6,10 @@ export type ValueCondition =
   | "lowerLimit"
   | "older"
   | "emptied"
+  | "added"
+  | "toCilium"
+  | "samePath"
+  | "sameUrl"
   | "addedOrRemoved"
   | "addsNoExecute"
   | "leavesLinux"
@@ -15,6 +19,8 @@ export type ValueCondition =
 /** What holds of the whole resource. Its platform works these out. */
 export type Fact =
   | "prunes"
+  | "prunesByPatch"
+  | "leavesKubenetForOverlay"
   | "forcesNew"
   | "ignoresCount"
   | "lacksRotationName"

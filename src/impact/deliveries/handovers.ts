@@ -1,0 +1,35 @@
+import { Data, groupBy } from "../../core/data";
+import { ClusterObjects, Delivered, Resource } from "../model";
+import { asText, valueAt } from "../values";
+
+/** An object that one resource deletes and another makes, which Terraform does in no set order. */
+export interface Handover {
+  readonly from: Resource;
+  readonly to: Resource;
+  readonly delivered: Delivered;
+}
+
+export function handoversIn({ before, after }: ClusterObjects, resources: readonly Resource[]): Handover[] {
+  const byAddress = new Map(resources.map((resource) => [resource.address, resource]));
+  const [old, wanted] = [before, after].map((side) => groupBy(side, ({ object }) => identityOf(object)));
+  const onlyIn = (side: readonly Delivered[], other: readonly Delivered[]): Delivered | undefined =>
+    side.find(({ address }) => !other.some((each) => each.address === address));
+  return [...wanted].flatMap(([identity, holders]) => {
+    const earlier = old.get(identity) ?? [];
+    const [giver, delivered] = [onlyIn(earlier, holders), onlyIn(holders, earlier)];
+    if (!giver || !delivered || valueAt(giver.object, "metadata.name") === undefined) return [];
+    const [from, to] = [giver, delivered].map(({ address }) => byAddress.get(address) as Resource);
+    return { from, to, delivered };
+  });
+}
+
+export function adviceOn({ from, to }: Handover): string {
+  return from.type === to.type && from.action === "delete" && to.action === "create"
+    ? `${to.address} has the same object. Keep it with a moved block from ${from.address}.`
+    : `${to.address} has the same object. Import it there, and have ${from.address} let go of it without deleting it.`;
+}
+
+function identityOf(object: Data): string {
+  const [group] = String(object.apiVersion).split("/");
+  return asText([group, object.kind, valueAt(object, "metadata.namespace"), valueAt(object, "metadata.name")]);
+}
