@@ -45,6 +45,8 @@ export interface Comparison {
   readonly ignored?: readonly string[];
   /** What the provider takes for an argument that is not written, where that is not empty, zero or false. */
   readonly defaults?: Data;
+  /** The lists whose order does not count. */
+  readonly sets?: readonly string[];
   /** The arguments that are maps. Any other object is a block. */
   readonly maps?: readonly string[];
 }
@@ -56,6 +58,8 @@ export interface Claim {
   readonly type: string;
   /** The construct id of that resource, where there are several of its type. */
   readonly id?: string;
+  /** The getter of the construct that gives it, for one that is in the stack. */
+  readonly getter?: string;
   /** For a resource that `adoptProps` does not import. */
   readonly importId?: string;
   /** What to compare with, where that is not just what the state has. */

@@ -74,13 +74,14 @@ function statementsFor(settled: Settled, scope: Scope, keepsState: boolean): str
   const steps = settled.claims
     .map((claim) => ({ claim, calls: callsOn(claim, keepsState) }))
     .filter(({ calls }) => calls.length > 0);
-  if (!steps.some(({ claim }) => claim.resource.path[0] === id)) {
+  const isOwn = ({ claim }: Step): boolean => claim.getter !== undefined || claim.resource.path[0] === id;
+  if (!steps.some(isOwn)) {
     return [scope.statement(creation), ...steps.flatMap((step) => resourceStatements(step, "this", scope))];
   }
   const constant = scope.newIdentifier(id, nounOf(construct));
   return [
     scope.statement(creation, constant),
-    ...steps.flatMap((step) => resourceStatements(step, step.claim.resource.path[0] === id ? constant : "this", scope)),
+    ...steps.flatMap((step) => resourceStatements(step, isOwn(step) ? constant : "this", scope)),
   ];
 }
 
@@ -101,12 +102,15 @@ function callsOn({ source, resource, importId, overrides }: SettledClaim, keepsS
   return calls;
 }
 
-function resourceStatements({ claim: { resource }, calls }: Step, owner: string, scope: Scope): string[] {
+function resourceStatements({ claim: { resource, getter }, calls }: Step, owner: string, scope: Scope): string[] {
   const ids = owner === "this" ? resource.path : resource.path.slice(1);
-  const isMain = owner !== "this" && ids.join() === "Resource";
+  const isMain = !getter && owner !== "this" && ids.join() === "Resource";
   const target = isMain
     ? `${owner}.resource`
-    : scope.newIdentifier(`${resource.path[0]} ${resource.path.length > 1 ? ids.at(-1) : ""}`, nounOf(resource.type));
+    : scope.newIdentifier(
+        getter ? owner : `${resource.path[0]} ${resource.path.length > 1 ? ids.at(-1) : ""}`,
+        nounOf(resource.type),
+      );
   const parent = ids.slice(0, -1).reduce((found, id) => `${found}.node.findChild(${stringLiteral(id)})`, owner);
   const lookUp = (): string =>
     laidOut(
@@ -117,7 +121,7 @@ function resourceStatements({ claim: { resource }, calls }: Step, owner: string,
     );
   const firstOverride = calls.findIndex(([method]) => method === "addOverride");
   return [
-    ...(isMain ? [] : [lookUp()]),
+    ...(isMain ? [] : [getter ? laidOut(`const ${target} = `, `${owner}.${getter}!`, ";", BODY_INDENT) : lookUp()]),
     ...calls.flatMap(([method, ...args], index) => [
       ...commentLines(index === firstOverride ? OVERRIDE_COMMENT : "", BODY_INDENT),
       scope.statement({ callee: `${target}.${method}`, args: args.map((arg) => scope.expression(arg)) }),

@@ -8,3 +8,8 @@ export function checkAzureId(path: string, id: string | undefined, kind: string,
   const pattern = new RegExp(`^${form.replaceAll(".", "\\.").replace(/<\w+>/g, "[^/]+")}/?$`, flags);
   return matches(path, id, pattern, `use an id of this form${flags ? "" : ", in exactly this case"}: ${form}`);
 }
+
+/** The id of something in a resource, whose own id may end in a slash. */
+export function azureChildId(parent: string, path: string): string {
+  return `${parent.replace(/\/$/, "")}/${path}`;
+}

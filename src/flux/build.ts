@@ -79,7 +79,7 @@ function resolve(props: FluxConfigurationProps, problems: Problems): FluxSpec | 
       namespace: props.namespace ?? CONTROLLERS_NAMESPACE,
       scope: props.scope ?? FluxScope.CLUSTER,
       source: { ...source, credentials },
-      install: install ?? { kind: isAzure ? "extension" : "helm" },
+      install: install ?? { kind: isAzure ? "extension" : "helm", isDefault: true },
     }
   );
 }

@@ -33,7 +33,7 @@ export function checkClaims(
   const claims = [
     { key: keyOf("configuration", isAzure ? "" : namespace, name), path: "name", value: name, what: "this name" },
     ...kustomizationsOf(spec).map(([at, { name: value }]) => {
-      const joined = joinedName(name, value);
+      const joined = joinedName(spec, value);
       return {
         key: keyOf("kustomization", namespace, joined),
         path: `${at}.name`,

@@ -60,6 +60,28 @@ export interface FluxConfigurationProps extends ManagedK8sConstructProps {
   readonly install?: FluxInstall;
 
   /**
+   * Whether to take over a configuration that runs already. It needs `install`, and can go after the first apply.
+   *
+   * On AKS and Arc, it imports the configuration. Elsewhere, with `verbatim`, Helm takes over the objects that have these
+   * names, and the plan shows a new release. Without `verbatim`, it imports what this library made in another state.
+   *
+   * @default false
+   */
+  readonly adopt?: boolean;
+
+  /**
+   * Whether Flux's objects hold only what the props say, for objects that were first made in another way. Not on AKS or Arc.
+   *
+   * A kustomization then has its own name alone, durations stay as written, and what is unset has Flux's default, not
+   * this library's. No account is made, so Flux applies as its controller, or as `additionalSpec.serviceAccountName`.
+   * The namespace must exist.
+   * A change renames every kustomization, which deletes the workloads of those that prune.
+   *
+   * @default false
+   */
+  readonly verbatim?: boolean;
+
+  /**
    * How long Terraform waits.
    *
    * @default - 30 minutes, and 5 to read
@@ -70,7 +92,7 @@ export interface FluxConfigurationProps extends ManagedK8sConstructProps {
 /** A folder of the source that Flux keeps applied. */
 export interface FluxKustomization {
   /**
-   * Its name, unique in this configuration. In the cluster it is `<configuration>-<name>`.
+   * Its name, unique in this configuration. In the cluster it is `<configuration>-<name>`, unless that is `verbatim`.
    *
    * A rename deletes the old kustomization and, if that one prunes, its workloads.
    */

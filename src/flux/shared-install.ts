@@ -47,7 +47,7 @@ export function checkInstall(
   const { cluster } = spec;
   const { key = "default" } = cluster;
   const isOurs = spec.install.kind !== "existing";
-  const options = comparableOptions(construct, spec.install);
+  const options = comparableOptions(construct, { ...spec.install, isDefault: undefined });
   const same = installs.find(
     ({ destination: { id, isUnplaced } }) => id === destination.id || (isUnplaced && !spec.isAzure),
   );

@@ -56,6 +56,8 @@ export interface Source extends Partial<Omit<FluxGitOptions & FluxBucketOptions 
 
 export interface Install extends FluxExtensionOptions, FluxHelmOptions {
   readonly kind: "extension" | "helm" | "existing";
+  /** Whether the props name none. */
+  readonly isDefault?: boolean;
 }
 
 /** A configuration with its factories read and its defaults filled in. Both paths start from it. */
@@ -77,6 +79,6 @@ export interface FluxPath {
 }
 
 /** A kustomization's name in the cluster, as Azure joins it. */
-export function joinedName(configuration: string, kustomization: string): string {
-  return `${configuration}-${kustomization}`;
+export function joinedName({ name, verbatim }: Pick<FluxSpec, "name" | "verbatim">, kustomization: string): string {
+  return verbatim ? kustomization : `${name}-${kustomization}`;
 }

@@ -8,7 +8,7 @@ import { Credentials, SECRET_FIELDS } from "./spec";
 // Conversions that both paths need. Each happens at synth, or for a token in Terraform.
 
 /** Azure's default for every interval and timeout, which Flux's own objects get too. */
-const DEFAULT_DURATION = "10m";
+export const DEFAULT_DURATION = "10m";
 
 export function secondsOf(duration: string = DEFAULT_DURATION): number {
   if (!isToken(duration)) return (parseDuration(duration) ?? 0) / 1000;

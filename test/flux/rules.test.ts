@@ -260,6 +260,15 @@ const ERRORS: Case[] = [
   ],
   ["FLUX-052", 'install.chart is "./absent"', PLAIN, { install: FluxInstall.helm({ chart: "./absent" }) }],
   ["FLUX-054", "lifecycle.createBeforeDestroy", AZURE, { lifecycle: { createBeforeDestroy: true } }],
+  ["FLUX-050", "verbatim", AZURE, { verbatim: true }],
+  ["FLUX-056", "install is not set", ALL, { adopt: true }],
+  ["FLUX-057", 'source.timeout is "1h"', PLAIN, { verbatim: true, ...git({ timeout: "1h" }) }],
+  [
+    "FLUX-057",
+    'scope is "namespace"',
+    PLAIN,
+    { verbatim: true, scope: FluxScope.NAMESPACE, namespace: "team", install: FluxInstall.existing() },
+  ],
   ["FLUX-055", "kustomizations[0].additionalSpec.prune", PLAIN, one({ additionalSpec: { prune: true } })],
   [
     "CORE-001",

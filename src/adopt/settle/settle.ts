@@ -1,4 +1,5 @@
 import { Data } from "../../core/data";
+import { pathSteps } from "../../core/rule";
 import { Adoption, Claim, Difference, isInState, Refusal, titleOf } from "../adoption";
 import { CodeObject, Commented, entriesOf, isCodeObject, Kept } from "../code/nodes";
 import { shaped } from "../code/shaped";
@@ -15,6 +16,8 @@ const WAIVER_COMMENT = "What runs already breaks these rules. Remove one to see 
 export interface SettledClaim extends Claim {
   readonly resource: MadeResource;
   readonly overrides: readonly Difference[];
+  /** Also what no plan would show. A prop that only keeps such a value is still worth having, for a replacement. */
+  readonly unmatched: readonly Difference[];
 }
 
 export interface Settled extends Declaration {
@@ -117,11 +120,20 @@ function match(claims: readonly Claim[], made: readonly MadeResource[]): Match |
     const { source, compare } = claim;
     const resource = resources[index];
     if (!resource) return `the construct makes no ${claim.type} for ${titleOf(source)}`;
-    const overrides =
-      typeof compare === "function"
-        ? compare(resource.written)
-        : differencesOf(resource.written, argumentsOf(claim, resource), compare, lookUp);
-    settled.push({ ...claim, resource, overrides });
+    const { written } = resource;
+    if (typeof compare === "function") {
+      settled.push({ ...claim, resource, overrides: compare(written), unmatched: [] });
+      continue;
+    }
+    const state = argumentsOf(claim, resource);
+    const overrides = differencesOf(written, state, compare, lookUp);
+    const unmatched = differencesOf(
+      { ...written, lifecycle: null },
+      state,
+      { ...compare, computed: [], ignored: [] },
+      lookUp,
+    );
+    settled.push({ ...claim, resource, overrides, unmatched });
   }
   return { claims: settled, added: made.filter((each) => !resources.includes(each)).map(({ type }) => type) };
 }
@@ -148,10 +160,15 @@ function unknownArguments({ claims }: Match): string[] {
 
 function fingerprint(result: Match | string): string | undefined {
   if (typeof result === "string") return undefined;
-  const claims = result.claims.map(({ resource, overrides }) => [
+  const claims = result.claims.map(({ resource, overrides, unmatched }) => [
     resource.address,
+    unmatched,
     resource.written.lifecycle,
     overrides,
+    // The props below an override stay too, or they would be wrong once it is removed.
+    overrides.map(({ path }) =>
+      pathSteps(path).reduce((part: unknown, { key }) => (part as Data | undefined)?.[key], resource.written),
+    ),
   ]);
   return JSON.stringify([claims, result.added]);
 }

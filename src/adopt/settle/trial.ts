@@ -87,7 +87,7 @@ export class Trials {
 
   private evaluatorIn(stack: TerraformStack, declarations: readonly Declaration[]): (code: Code) => unknown {
     const providers = new Map<string, Construct>();
-    let secretCount = 0;
+    const variables = new Map<string, string>();
     const evaluate = (given: Code): unknown => {
       const code = bare(given);
       if (isCodeList(code)) return code.map(evaluate);
@@ -98,7 +98,12 @@ export class Trials {
       if (code instanceof Provider) return providers.get(keyOfProvider(code));
       if (code instanceof SideFile) return this.pathOf(code);
       if (!(code instanceof Secret)) return code;
-      return new TerraformVariable(stack, `secret ${secretCount++}`, { type: "string", sensitive: true }).stringValue;
+      const key = JSON.stringify([code.hint, code.description]);
+      const variable =
+        variables.get(key) ??
+        new TerraformVariable(stack, `secret ${variables.size}`, { type: "string", sensitive: true }).stringValue;
+      variables.set(key, variable);
+      return variable;
     };
     for (const [key, { kind, id, settings }] of declareProviders(providersOf(declarations)))
       providers.set(key, new (providerClass(PROVIDER_CLASSES[kind]))(stack, `provider ${id}`, evaluate(settings)));

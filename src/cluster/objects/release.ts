@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { ReleaseConfig } from "@cdktf/provider-helm/lib/release";
 import { TerraformAsset, TerraformResource, TerraformStack } from "cdktf";
 import { Construct } from "constructs";
+import { adoptInto } from "../../core/adoption";
 import { bindingsOf } from "../../core/bindings";
 import { Data, withoutUnset } from "../../core/data";
 import { stringExpression } from "../../core/expression";
@@ -22,17 +23,19 @@ export function releaseObjects(
   scope: Construct,
   id: string,
   objects: Data[],
-  config: Omit<ReleaseConfig, "chart">,
+  { isImported, ...config }: Omit<ReleaseConfig, "chart"> & { isImported?: boolean },
 ): TerraformResource {
-  return helmRelease(scope, id, {
+  const name = releaseName(config.name);
+  const release = helmRelease(scope, id, {
     ...config,
-    name: releaseName(config.name),
+    name,
     chart: chartIn(TerraformStack.of(scope)).path,
     values: [asValues({ objects })],
     // Only then does an uninstall wait until finalizers have let the objects go.
     wait: true,
     maxHistory: 10,
   });
+  return adoptInto(release, isImported ? `${config.namespace}/${name}` : undefined);
 }
 
 export function asValues(values: Data): string {
@@ -45,7 +48,8 @@ function chartIn(stack: TerraformStack): TerraformAsset {
   return existing ?? new TerraformAsset(stack, CHART_ID, { path: join(__dirname, "../../../chart"), assetHash: "v1" });
 }
 
-function releaseName(name: string): string {
+/** A name as Helm takes it. */
+export function releaseName(name: string): string {
   const kept = LONGEST_NAME - 9;
   if (isToken(name)) {
     const shortened = stringExpression`format("%s-%s", replace(substr(${name}, 0, ${kept}), ".", "-"), substr(sha256(${name}), 0, 8))`;

@@ -6,7 +6,9 @@ import type {
 } from "@cdktf/provider-azurerm/lib/kubernetes-flux-configuration";
 import { TerraformResource, Token } from "cdktf";
 import { Construct } from "constructs";
+import { azureChildId } from "../../cluster/azure-id";
 import { ProviderUse } from "../../cluster/provider";
+import { adoptInto } from "../../core/adoption";
 import { bindingsOf } from "../../core/bindings";
 import { compact, nonEmpty, unlessEmpty } from "../../core/data";
 import { expression } from "../../core/expression";
@@ -16,6 +18,8 @@ import { FluxKustomization } from "../props";
 import { FluxPath, FluxSpec } from "../spec";
 import { secondsOf } from "../values";
 import { sourceBlockOf } from "./sources";
+
+const CONFIGURATIONS = "providers/Microsoft.KubernetesConfiguration/fluxConfigurations";
 
 const load = bindingsOf("@cdktf/provider-azurerm");
 const aksExtension = load<KubernetesClusterExtensionConfig>(
@@ -75,6 +79,7 @@ function render(scope: Construct, spec: FluxSpec, extension: TerraformResource |
     dependsOn: nonEmpty([...(extension ? [dependencyOn(extension)] : []), ...dependsOn]),
     lifecycle: resolveLifecycle(spec.lifecycle, []),
   });
+  if (spec.adopt) adoptInto(configuration, azureChildId(clusterIdOf(spec), `${CONFIGURATIONS}/${name}`));
   return [
     {
       kind: "azurerm",

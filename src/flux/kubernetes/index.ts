@@ -3,6 +3,7 @@ import { TerraformAsset, TerraformResource, Token } from "cdktf";
 import { Construct } from "constructs";
 import { asValues, helmRelease, releaseObjects } from "../../cluster/objects/release";
 import { ProviderUse } from "../../cluster/provider";
+import { adoptInto } from "../../core/adoption";
 import { bindingsOf } from "../../core/bindings";
 import { nonEmpty } from "../../core/data";
 import { expression } from "../../core/expression";
@@ -57,32 +58,46 @@ function install(scope: Construct, { cluster, install: options }: FluxSpec): Ter
  * controllers and its rights while it prunes. In one release, Helm would delete the account first.
  */
 function render(scope: Construct, spec: FluxSpec, flux: TerraformResource | undefined): ProviderUse[] {
-  const { cluster, name, namespace, source } = spec;
+  const { cluster, name, namespace, source, adopt, verbatim } = spec;
   const installs = flux ? [flux] : [];
-  const account = releaseObjects(scope, "Account", accountObjectsOf(spec), {
-    name: `flux-account-${name}`,
-    namespace,
-    // Helm makes it if it is missing, and never deletes it, which would take workloads along.
-    createNamespace: true,
-    provider: cluster.helmProvider,
-    dependsOn: nonEmpty([...installs.map(dependencyOn), ...(spec.dependsOn ?? [])]),
-  });
+  const first = [...installs.map(dependencyOn), ...(spec.dependsOn ?? [])];
+  const isImported = adopt && !verbatim;
+  const accounts = verbatim
+    ? []
+    : [
+        releaseObjects(scope, "Account", accountObjectsOf(spec), {
+          name: `flux-account-${name}`,
+          namespace,
+          // Helm makes it if it is missing, and never deletes it, which would take workloads along.
+          createNamespace: true,
+          isImported,
+          provider: cluster.helmProvider,
+          dependsOn: nonEmpty(first),
+        }),
+      ];
   const secrets = (hasSecret(source) ? [secretContentsOf(source)] : []).map((contents) =>
     secretV1(scope, "Secret", {
       ...contents,
       metadata: { name: secretNameOf(spec), namespace },
       provider: cluster.kubernetesProvider,
-      dependsOn: [dependencyOn(account)],
+      dependsOn: nonEmpty(verbatim ? first : accounts.map(dependencyOn)),
     }),
   );
+  for (const secret of isImported ? secrets : []) adoptInto(secret, `${namespace}/${secretNameOf(spec)}`);
   const timeouts = { ...DEFAULT_TIMEOUTS, ...spec.timeouts };
   const objects = releaseObjects(scope, "Resource", fluxObjectsOf(spec), {
     name: `flux-objects-${name}`,
     namespace,
     // Helm has one limit of its own, for every operation.
     timeout: longest([timeouts.create, timeouts.update, timeouts.delete].map((duration) => secondsOf(duration))),
+    isImported,
+    // Loose objects cannot be imported. The upgrade is for those that an earlier release of this name took over.
+    ...(adopt && verbatim && { takeOwnership: true, upgradeInstall: true }),
     provider: cluster.helmProvider,
-    dependsOn: [...installs, account, ...secrets].map(dependencyOn),
+    dependsOn: nonEmpty([
+      ...(verbatim ? first : [...installs, ...accounts].map(dependencyOn)),
+      ...secrets.map(dependencyOn),
+    ]),
     lifecycle: resolveLifecycle(spec.lifecycle, []),
   });
   // The binding would write it as a block under --hcl, where the provider wants an argument.
@@ -91,7 +106,7 @@ function render(scope: Construct, spec: FluxSpec, flux: TerraformResource | unde
     kind: "helm",
     option: "helmProvider",
     chosen: cluster.helmProvider,
-    blocks: [objects, account, ...installs],
+    blocks: [objects, ...accounts, ...installs],
   };
   const kubernetes = {
     kind: "kubernetes",

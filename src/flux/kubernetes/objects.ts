@@ -2,13 +2,16 @@ import { compact, Data, nonEmpty, sortByText, unlessEmpty } from "../../core/dat
 import { expression } from "../../core/expression";
 import { isToken } from "../../core/tokens";
 import { FluxKustomization, FluxScope } from "../props";
-import { FluxSpec, joinedName, Source } from "../spec";
-import { capture, hasScheme, secondsOf } from "../values";
+import { FluxSpec, joinedName } from "../spec";
+import { capture, DEFAULT_DURATION, hasScheme, secondsOf } from "../values";
 import { hasSecret } from "./secret";
+
+/** All that Flux's objects depend on. */
+export type ObjectsSpec = Pick<FluxSpec, "name" | "namespace" | "source" | "kustomizations" | "suspended" | "verbatim">;
 
 const SOURCE_KINDS = { git: "GitRepository", bucket: "Bucket", blob: "Bucket", oci: "OCIRepository" };
 
-export function secretNameOf({ name }: FluxSpec): string {
+export function secretNameOf({ name }: Pick<FluxSpec, "name">): string {
   return `${name}-auth`;
 }
 
@@ -30,7 +33,7 @@ export function accountObjectsOf(spec: FluxSpec): Data[] {
 }
 
 /** The source and the Kustomizations. They are sorted, so that a new order changes nothing. */
-export function fluxObjectsOf(spec: FluxSpec): Data[] {
+export function fluxObjectsOf(spec: ObjectsSpec): Data[] {
   const { name, namespace, source } = spec;
   return [
     {
@@ -42,59 +45,51 @@ export function fluxObjectsOf(spec: FluxSpec): Data[] {
     ...sortByText(spec.kustomizations, (kustomization) => kustomization.name).map((kustomization) => ({
       apiVersion: "kustomize.toolkit.fluxcd.io/v1",
       kind: "Kustomization",
-      metadata: { name: joinedName(name, kustomization.name), namespace },
+      metadata: { name: joinedName(spec, kustomization.name), namespace },
       spec: { ...compact(kustomizationSpecOf(kustomization, spec)), ...kustomization.additionalSpec },
     })),
   ];
 }
 
-export function sourceSpecOf(spec: FluxSpec): Data {
+export function sourceSpecOf(spec: ObjectsSpec): Data {
   const { source } = spec;
   const secretName = source.credentials?.name ?? (hasSecret(source) ? secretNameOf(spec) : undefined);
   return {
-    ...locationOf(source),
-    interval: inSeconds(source.interval),
-    timeout: inSeconds(source.timeout),
+    ...locationOf(spec),
+    interval: durationOf(source.interval ?? DEFAULT_DURATION, spec),
+    timeout: durationOf(source.timeout, spec),
     secretRef: secretName && { name: secretName },
-    suspend: spec.suspended ?? false,
+    suspend: spec.suspended ?? byDefault(false, spec),
   };
 }
 
-export function kustomizationSpecOf(kustomization: FluxKustomization, spec: FluxSpec): Data {
-  const {
-    path,
-    prune = false,
-    force = false,
-    wait = true,
-    substitute,
-    substituteFrom,
-    targetNamespace,
-  } = kustomization;
+export function kustomizationSpecOf(kustomization: FluxKustomization, spec: ObjectsSpec): Data {
+  const { path, prune, force, wait, substitute, substituteFrom, targetNamespace } = kustomization;
   return {
     sourceRef: { kind: SOURCE_KINDS[spec.source.kind], name: spec.name },
     path,
-    dependsOn: dependenciesOf(kustomization, spec.name),
-    serviceAccountName: accountNameOf(spec),
+    dependsOn: dependenciesOf(kustomization, spec),
+    serviceAccountName: byDefault(accountNameOf(spec), spec),
     targetNamespace,
-    prune,
-    force,
-    wait,
-    interval: inSeconds(kustomization.interval),
-    retryInterval: inSeconds(kustomization.retryInterval),
-    timeout: inSeconds(kustomization.timeout),
+    prune: prune ?? false,
+    force: force ?? byDefault(false, spec),
+    wait: wait ?? byDefault(true, spec),
+    interval: durationOf(kustomization.interval ?? DEFAULT_DURATION, spec),
+    retryInterval: durationOf(kustomization.retryInterval, spec),
+    timeout: durationOf(kustomization.timeout, spec),
     postBuild: compact({ substitute: asStrings(unlessEmpty(substitute)), substituteFrom: nonEmpty(substituteFrom) }),
-    suspend: spec.suspended ?? false,
+    suspend: spec.suspended ?? byDefault(false, spec),
   };
 }
 
-function locationOf(source: Source): Data {
-  const { kind, url, branch, tag, semver, commit, digest, bucketName, region, prefix } = source;
-  const provider = source.credentials?.cloud;
+function locationOf(spec: ObjectsSpec): Data {
+  const { kind, url, branch, tag, semver, commit, digest, bucketName, region, prefix, credentials } = spec.source;
+  const provider = credentials?.cloud;
   if (kind === "git" || kind === "oci") return { url, ref: compact({ branch, tag, semver, commit, digest }), provider };
-  const insecure = hasScheme(url, "http");
+  const insecure = hasScheme(url, "http") || byDefault(false, spec);
   if (kind === "bucket")
     return {
-      provider: provider ?? "generic",
+      provider: provider ?? byDefault("generic", spec),
       endpoint: capture(/^https?:\/\/([^/]+)\/?$/, url),
       insecure,
       bucketName,
@@ -109,10 +104,16 @@ function locationOf(source: Source): Data {
   };
 }
 
-function dependenciesOf({ dependsOn }: FluxKustomization, configuration: string): unknown {
-  if (isToken(dependsOn))
-    return expression`[for short in ${dependsOn} : { name = format("%s-%s", ${configuration}, short) }]`;
-  return nonEmpty(dependsOn)?.map((short) => ({ name: joinedName(configuration, short) }));
+function dependenciesOf({ dependsOn }: FluxKustomization, spec: ObjectsSpec): unknown {
+  if (!isToken(dependsOn)) return nonEmpty(dependsOn)?.map((short) => ({ name: joinedName(spec, short) }));
+  return spec.verbatim
+    ? expression`[for short in ${dependsOn} : { name = short }]`
+    : expression`[for short in ${dependsOn} : { name = format("%s-%s", ${spec.name}, short) }]`;
+}
+
+/** A default of ours, for a field that Flux does not require. */
+function byDefault<T>(value: T, { verbatim }: ObjectsSpec): T | undefined {
+  return verbatim ? undefined : value;
 }
 
 /** A map from a variable may hold numbers, which the API server would refuse. */
@@ -120,11 +121,11 @@ function asStrings(map: Record<string, string> | undefined): unknown {
   return isToken(map) ? expression`{ for key, value in ${map} : key => tostring(value) }` : map;
 }
 
-/** The timeout of a source cannot have the unit h. */
-function inSeconds(duration: string | undefined): string {
-  return `${secondsOf(duration)}s`;
+/** In seconds, as the timeout of a source cannot have the unit h. */
+function durationOf(duration: string | undefined, { verbatim }: ObjectsSpec): string | undefined {
+  return verbatim ? duration : `${secondsOf(duration)}s`;
 }
 
-function accountNameOf({ name }: FluxSpec): string {
+export function accountNameOf({ name }: Pick<FluxSpec, "name">): string {
   return `${name}-applier`;
 }

@@ -3,6 +3,7 @@ import { lifecycleTypes } from "../../core/lifecycle";
 import { RuleInfo, uniqueRules } from "../../core/rule";
 import { freeNames } from "../claims";
 import { oneInstall } from "../shared-install";
+import { ADOPTION_RULES } from "./adoption";
 import { CREDENTIAL_RULES } from "./credentials";
 import { DURATION_RULES } from "./durations";
 import { STACK_RULES } from "./in-stack";
@@ -19,6 +20,7 @@ export const SPEC_RULES: readonly FluxRule[] = [
   ...CREDENTIAL_RULES,
   ...KUSTOMIZATION_RULES,
   ...DURATION_RULES,
+  ...ADOPTION_RULES,
   lifecycleTypes,
 ];
 

@@ -21,7 +21,7 @@ const knownDependencies: FluxRule = {
     for (const [at, { name: own, dependsOn }] of kustomizationsOf(spec)) {
       for (const [index, value] of knownItems(dependsOn).filter(([, name]) => !names.has(name))) {
         const others = [...names].filter((name) => name !== own);
-        const short = others.find((name) => joinedName(spec.name, name) === value);
+        const short = others.find((name) => joinedName(spec, name) === value);
         const advice = short
           ? `use the short name, ${short}`
           : others.length > 0

@@ -33,8 +33,8 @@ const joinedLength: FluxRule = {
   source: SOURCES.kustomizations,
   *check(spec) {
     for (const [at, { name: value }] of spec.isAzure ? [] : kustomizationsOf(spec)) {
-      const { length } = literalText(joinedName(spec.name, value));
-      const fix = `joined to the configuration's name it has ${length} characters, and Flux puts it in a label, which takes 63; shorten one`;
+      const { length } = literalText(joinedName(spec, value));
+      const fix = `${spec.verbatim ? "" : "joined to the configuration's name "}it has ${length} characters, and Flux puts it in a label, which takes 63; shorten one`;
       if (length > 63) yield { path: `${at}.name`, value, fix };
     }
   },

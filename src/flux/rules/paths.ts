@@ -30,6 +30,7 @@ const supported: FluxRule = {
       };
     }
     if (!spec.isAzure) return;
+    if (spec.verbatim) yield { path: "verbatim", fix: NOT_ON_AZURE };
     const isArc = cluster.platform === "arc";
     if (source.kind === "oci") return yield { path: "source", fix: `it is an OCI source, and ${NOT_ON_AZURE}` };
     yield* present(
@@ -115,8 +116,12 @@ const onlyAdditions: FluxRule = {
         .map((key) => ({ path: fieldPath(`${at}.additionalSpec`, key) }));
     yield* clashes("source", spec.source.additionalSpec, () => sourceSpecOf(spec));
     for (const [at, kustomization] of kustomizationsOf(spec)) {
-      yield* clashes(at, kustomization.additionalSpec, () => kustomizationSpecOf(kustomization, spec));
-      if (kustomization.additionalSpec?.healthChecks && kustomization.wait !== false) {
+      yield* clashes(at, kustomization.additionalSpec, () => ({
+        ...kustomizationSpecOf(kustomization, spec),
+        // A running one may name its source's namespace or API version too.
+        ...(spec.verbatim && { sourceRef: undefined }),
+      }));
+      if (kustomization.additionalSpec?.healthChecks && (kustomization.wait ?? !spec.verbatim)) {
         yield {
           path: `${at}.additionalSpec.healthChecks`,
           fix: "Flux ignores these while it waits for every object; set wait: false",

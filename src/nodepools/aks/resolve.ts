@@ -2,6 +2,7 @@ import type {
   KubernetesClusterNodePoolConfig,
   KubernetesClusterNodePoolUpgradeSettings,
 } from "@cdktf/provider-azurerm/lib/kubernetes-cluster-node-pool";
+import { azureChildId } from "../../cluster/azure-id";
 import { compact, nonEmpty } from "../../core/data";
 import { durationIn } from "../../core/durations";
 import { mergeMaps, onlyItem } from "../../core/expression";
@@ -16,7 +17,7 @@ import { AksSpec, AksTarget } from "./spec";
 import { kubeletConfig, linuxOsConfig } from "./tuning";
 
 export const SPOT_KEY = "kubernetes.azure.com/scalesetpriority";
-const SPOT_TAINT = `${SPOT_KEY}=spot:NoSchedule`;
+export const SPOT_TAINT: string = `${SPOT_KEY}=spot:NoSchedule`;
 
 export function resolve(props: ManagedNodePoolProps, cluster: AksTarget, context: PoolContext): AksSpec {
   const aks = props.aks ?? {};
@@ -54,7 +55,8 @@ export function resolve(props: ManagedNodePoolProps, cluster: AksTarget, context
     claim(context, "name", name),
     claim(context, "aks.temporaryNameForRotation", temporaryNameForRotation),
   ];
-  return { props, aks, cluster, claims, isWindows, isSystem: aks.mode === AksPoolMode.SYSTEM, pool };
+  const importId = props.adopt ? azureChildId(cluster.id, `agentPools/${name}`) : undefined;
+  return { props, aks, cluster, claims, isWindows, isSystem: aks.mode === AksPoolMode.SYSTEM, importId, pool };
 }
 
 /** Azure gives a Spot pool a policy, a label and a taint. Unless they are written here, no plan is empty. */

@@ -10,5 +10,7 @@ export interface AksSpec extends PoolSpec {
   readonly cluster: AksTarget;
   readonly isWindows: boolean;
   readonly isSystem: boolean;
+  /** Set if the pool runs already. */
+  readonly importId?: string;
   readonly pool: KubernetesClusterNodePoolConfig;
 }

@@ -24,6 +24,7 @@ const errors: RuleCase[] = [
   ["AKS-004", "cluster.id is", { cluster: Cluster.aks({ id: AKS_ID.replace("resourceGroups", "resourcegroups") }) }],
   ["AKS-004", "aks.subnetId is", aks({ subnetId: AZURE_NETWORK })],
   ["AKS-004", "aks.applicationSecurityGroupIds[0] is", aks({ applicationSecurityGroupIds: ["game"] })],
+  ["AKS-035", "name is not set", { adopt: true }],
   ["AKS-005", "instanceTypes is [", { instanceTypes: ["Standard_D4s_v5", "Standard_D8s_v5"] }],
   ["AKS-006", "nodeCount is 1001", { nodeCount: 1001 }],
   ["AKS-006", "autoscaling.min is 4", { autoscaling: { min: 4, max: 3 } }],
@@ -113,6 +114,6 @@ const warnings: RuleCase[] = [
 testRules("aks", {
   errors,
   warnings,
-  lastId: 34,
+  lastId: 35,
   elsewhere: { "AKS-007": "a minimum and a maximum can be given only inside `autoscaling`" },
 });

@@ -86,4 +86,15 @@ const resourceIds: AksRule = {
   },
 };
 
-export const IDENTITY_RULES: readonly AksRule[] = [nameSyntax, rotationName, uniqueName, resourceIds];
+const adoptedName: AksRule = {
+  id: "AKS-035",
+  severity: "error",
+  summary: "A pool that is adopted has a `name`.",
+  fix: "`adopt` finds the pool by its name; give the one that it has in Azure",
+  source: "aks.md",
+  *check({ props }) {
+    if (props.adopt && props.name === undefined) yield { path: "name", value: undefined };
+  },
+};
+
+export const IDENTITY_RULES: readonly AksRule[] = [nameSyntax, rotationName, uniqueName, resourceIds, adoptedName];

@@ -1,0 +1,59 @@
+import { Adopter, Adoption, Comparison, Refusal, StateResource } from "../../adoption";
+import { Values } from "../../values";
+import { azureCluster } from "../azure";
+import { poolProps } from "./props";
+import { uncomparableIn } from "./renamed";
+
+const POOL = "azurerm_kubernetes_cluster_node_pool";
+const DEFAULT_POOL = "default pool is part of the cluster's own resource, and is not adopted";
+const ROTATION_NAME = "temporary_name_for_rotation";
+
+export const adoptAks: Adopter = ({ resources, keepsState }) => {
+  const outcomes = resources.filter(({ type }) => type === POOL).map((pool) => adoptPool(pool, keepsState));
+  const clusters = resources.filter(({ type }) => type === "azurerm_kubernetes_cluster");
+  const first = outcomes.find((outcome) => "claims" in outcome);
+  if (!first) return [...outcomes, ...clusters.map((source) => ({ source, reason: `its ${DEFAULT_POOL}` }))];
+  // Beside other pools it is only a note, as nearly every state has its cluster.
+  const notes = [...(first.notes ?? []), ...clusters.map(({ address }) => `In ${address}, the ${DEFAULT_POOL}.`)];
+  return outcomes.map((outcome) => (outcome === first ? { ...first, notes } : outcome));
+};
+
+function adoptPool(source: StateResource, keepsState: boolean): Adoption | Refusal {
+  const pool = new Values(source.values);
+  const [name, clusterId, version] = ["name", "kubernetes_cluster_id", "orchestrator_version"].map((key) =>
+    pool.string(key),
+  );
+  if (!name || !clusterId) return { source, reason: "the state lacks its name or its cluster's id" };
+  const notes = [];
+  if (!keepsState || !pool.string(ROTATION_NAME))
+    notes.push(
+      `Azure does not store ${ROTATION_NAME}, so the first plan sets that alone, in place. No node is touched.`,
+    );
+  if (version)
+    notes.push(
+      `It runs ${version}. The code has no \`version\`, which would fight automatic upgrades; add it to upgrade from here.`,
+    );
+  return {
+    construct: "ManagedNodePool",
+    hint: name,
+    props: { cluster: azureCluster("aks", clusterId), name, ...poolProps(pool) },
+    adoptProps: { adopt: true },
+    claims: [{ source, type: POOL, compare: comparisonOf(pool) }],
+    notes,
+  };
+}
+
+function comparisonOf(pool: Values): Comparison {
+  return {
+    computed: ["node_count", "orchestrator_version"],
+    ignored: [...(pool.string(ROTATION_NAME) ? [] : [ROTATION_NAME]), ...uncomparableIn(pool)],
+    defaults: {
+      priority: "Regular",
+      spot_max_price: -1,
+      scale_down_mode: "Delete",
+      kubelet_disk_type: "OS",
+      os_sku: "Ubuntu",
+    },
+    maps: ["node_labels", "node_network_profile.node_public_ip_tags"],
+  };
+}

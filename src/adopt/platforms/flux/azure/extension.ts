@@ -1,0 +1,57 @@
+import { Claim, StateResource } from "../../../adoption";
+import { Code, entriesOf, Kept, Member, Secret } from "../../../code/nodes";
+import { Values } from "../../../values";
+import { azureName } from "../../azure";
+import { factoryCall } from "../code";
+
+const TYPES = ["azurerm_kubernetes_cluster_extension", "azurerm_arc_kubernetes_cluster_extension"];
+const PROTECTED = "configuration_protected_settings";
+
+export interface AdoptedExtension {
+  readonly code: Code;
+  readonly claim: Claim;
+  readonly notes: string[];
+}
+
+export function isFluxExtension({ type, values }: StateResource): boolean {
+  return TYPES.includes(type) && new Values(values).string("extension_type")?.toLowerCase() === "microsoft.flux";
+}
+
+/** Each configuration of the cluster gets this, and all must print the same install, so none of it is simplified. */
+export function adoptExtension(source: StateResource, keepsState: boolean): AdoptedExtension {
+  const values = new Values(source.values);
+  const cluster = azureName(values.string("cluster_id") ?? "");
+  const secrets = Object.keys(values.map(PROTECTED) ?? {}).map((key): [string, Secret] => [
+    key,
+    new Secret(`${cluster} flux ${key}`, `The entry ${key} in ${PROTECTED} of ${source.address}`),
+  ]);
+  const [version, train] = [values.string("version"), values.string("release_train")];
+  const options = {
+    settings: values.map("configuration_settings"),
+    protectedSettings: secrets.length > 0 ? Object.fromEntries(secrets) : undefined,
+    version,
+    // Azure fills it in, and beside a version AKS refuses it.
+    releaseTrain: version || train?.toLowerCase() === "stable" ? undefined : train,
+  };
+  const call =
+    entriesOf(options).length > 0
+      ? factoryCall("FluxInstall", "extension", "FluxExtensionOptions", options)
+      : new Member("FluxInstall", "extension", []);
+  const resent = `Azure never gives ${PROTECTED} of ${source.address} back, so the first plan sends those alone again, in place.`;
+  return {
+    code: new Kept(call),
+    claim: {
+      source,
+      type: source.type,
+      getter: "installResource",
+      importId: values.string("id"),
+      compare: {
+        computed: ["release_train"],
+        ignored: ["timeouts", "identity.principal_id", "identity.tenant_id"],
+        defaults: { release_namespace: "flux-system" },
+        maps: ["configuration_settings", PROTECTED],
+      },
+    },
+    notes: secrets.length > 0 && !keepsState ? [resent] : [],
+  };
+}

@@ -1,0 +1,96 @@
+import { Adopter, Adoption, Comparison, Inventory, Refusal, StateResource } from "../../../adoption";
+import { CodeObject } from "../../../code/nodes";
+import { Values } from "../../../values";
+import { azureCluster, azureIdentity, azureName } from "../../azure";
+import { durationOf, EXISTING_INSTALL } from "../code";
+import { adoptExtension, isFluxExtension } from "./extension";
+import { readSource } from "./sources";
+
+const PLATFORMS = new Map<string, "aks" | "arc">([
+  ["azurerm_kubernetes_flux_configuration", "aks"],
+  ["azurerm_arc_kubernetes_flux_configuration", "arc"],
+]);
+
+const COMPARISON: Comparison = { maps: ["kustomizations.post_build.substitute"] };
+
+export const adoptOnAzure: Adopter = (inventory) => {
+  const configurations = inventory.resources.filter(({ type }) => PLATFORMS.has(type));
+  const clusters = new Set(configurations.map(clusterOf));
+  const extensions = inventory.resources.filter(isFluxExtension);
+  const used = extensions.filter((extension) => clusters.has(clusterOf(extension)));
+  return [
+    ...configurations.map((source) => adoptConfiguration(source, used, inventory)),
+    ...extensions
+      .filter((extension) => !used.includes(extension))
+      .map((source) => ({
+        source,
+        reason: "the extension comes only with a configuration, and the input has none for its cluster",
+      })),
+  ];
+};
+
+function adoptConfiguration(
+  source: StateResource,
+  extensions: StateResource[],
+  { keepsState }: Inventory,
+): Adoption | Refusal {
+  const values = new Values(source.values);
+  const [name, clusterId] = [values.string("name"), values.string("cluster_id")];
+  if (!name || !clusterId) return { source, reason: "the state lacks its name or its cluster's id" };
+  const read = readSource(source, name);
+  if (!read) return { source, reason: "the state has no Git repository, bucket or blob container for it" };
+  const extension = extensions.find((each) => clusterOf(each) === clusterOf(source));
+  const install = extension && adoptExtension(extension, keepsState);
+  const key = extension && extensions.length > 1 ? keyOf(extension, extensions) : undefined;
+  const resent = `Azure never gives ${read.unreadable.join(" or ")} back, so the first plan sends that alone again, in place.`;
+  return {
+    construct: "FluxConfiguration",
+    hint: name,
+    props: {
+      cluster: azureCluster(PLATFORMS.get(source.type) ?? "aks", clusterId, key),
+      name,
+      namespace: values.string("namespace"),
+      scope: values.string("scope"),
+      suspended: values.boolean("continuous_reconciliation_enabled") === false,
+      source: read.code,
+      kustomizations: values.each("kustomizations", kustomizationOf) ?? [],
+      install: install?.code ?? EXISTING_INSTALL,
+      timeouts: values.timeouts(),
+    },
+    adoptProps: { adopt: true },
+    claims: [{ source, type: source.type, compare: COMPARISON }, ...(install ? [install.claim] : [])],
+    notes: [...(read.unreadable.length > 0 && !keepsState ? [resent] : []), ...(install?.notes ?? [])],
+  };
+}
+
+function kustomizationOf(block: Values): CodeObject {
+  const postBuild = block.block("post_build");
+  return {
+    name: block.string("name"),
+    path: block.string("path"),
+    dependsOn: block.strings("depends_on"),
+    prune: block.boolean("garbage_collection_enabled"),
+    force: block.boolean("recreating_enabled"),
+    wait: block.boolean("wait"),
+    interval: durationOf(block.number("sync_interval_in_seconds")),
+    retryInterval: durationOf(block.number("retry_interval_in_seconds")),
+    timeout: durationOf(block.number("timeout_in_seconds")),
+    substitute: postBuild.map("substitute"),
+    substituteFrom: postBuild.each("substitute_from", (from) => ({
+      kind: from.string("kind"),
+      name: from.string("name"),
+      optional: from.boolean("optional"),
+    })),
+  };
+}
+
+function clusterOf({ values }: StateResource): string {
+  return azureIdentity(new Values(values).string("cluster_id") ?? "");
+}
+
+/** The cluster's name, with a number where two clusters have one. */
+function keyOf(extension: StateResource, extensions: StateResource[]): string {
+  const nameOf = (each: StateResource): string => azureName(clusterOf(each)).replace(/[^\w-]/g, "-");
+  const namesakes = extensions.filter((each) => nameOf(each) === nameOf(extension));
+  return namesakes.length > 1 ? `${nameOf(extension)}-${namesakes.indexOf(extension) + 1}` : nameOf(extension);
+}

@@ -1,0 +1,91 @@
+import { Source } from "../../../../flux/spec";
+import { Claim, StateResource } from "../../../adoption";
+import { Code, CodeObject, Member, Secret } from "../../../code/nodes";
+import { Values } from "../../../values";
+import { CREDENTIAL_CLASSES, factoryCall } from "../code";
+
+// The Secret that this library made for a source. The provider marks all its data, so each entry becomes a variable.
+
+export const SECRET = "kubernetes_secret_v1";
+
+export interface AdoptedSecret {
+  /** Options of the source. */
+  readonly login: CodeObject;
+  readonly claim: Claim;
+}
+
+type Entry = (key: string) => Secret | undefined;
+
+export function adoptSecret(source: StateResource, kind: Source["kind"], hint: string): AdoptedSecret | undefined {
+  const values = new Values(source.values);
+  const keys = Object.keys({ ...values.map("data"), ...values.map("binary_data") });
+  const variable = (key: string, where: string): Secret =>
+    new Secret(`${hint} ${key}`, `The ${key} in ${where} of ${source.address}`);
+  const entry: Entry = (key) =>
+    keys.includes(key) ? variable(key, isBinary(values, key) ? "binary_data" : "data") : undefined;
+  const credentials = {
+    git: (): Code => gitLogin(entry),
+    bucket: (): Code =>
+      factoryCall(CREDENTIAL_CLASSES.bucket, "accessKey", "FluxAccessKey", {
+        accessKeyId: entry("accesskey"),
+        secretAccessKey: entry("secretkey"),
+      }),
+    blob: (): Code => blobLogin(entry, isBinary(values, "clientCertificate")),
+    oci: (): Code =>
+      factoryCall(CREDENTIAL_CLASSES.oci, "login", "FluxLogin", {
+        username: variable("username", ".dockerconfigjson"),
+        password: variable("password", ".dockerconfigjson"),
+      }),
+  }[kind]();
+  const caCertificate = entry("ca.crt");
+  if (!credentials && !caCertificate) return undefined;
+  const compare = {
+    ignored: ["metadata.generation", "metadata.resource_version", "metadata.uid"],
+    defaults: { wait_for_service_account_token: true },
+    maps: ["data", "binary_data"],
+  };
+  return { login: { credentials, caCertificate }, claim: { source, type: SECRET, compare } };
+}
+
+function isBinary(secret: Values, key: string): boolean {
+  return key in (secret.map("binary_data") ?? {});
+}
+
+function gitLogin(entry: Entry): Code {
+  const owner = CREDENTIAL_CLASSES.git;
+  const [username, password, privateKey] = ["username", "password", "identity"].map(entry);
+  if (privateKey)
+    return factoryCall(owner, "ssh", "FluxSshKey", {
+      privateKey,
+      knownHosts: entry("known_hosts"),
+      passphrase: password,
+    });
+  return username && factoryCall(owner, "https", "FluxLogin", { username, password });
+}
+
+function blobLogin(entry: Entry, isPkcs12: boolean): Code {
+  const owner = CREDENTIAL_CLASSES.azureBlob;
+  const [key, token, tenantId, clientId, clientSecret] = [
+    "accountKey",
+    "sasKey",
+    "tenantId",
+    "clientId",
+    "clientSecret",
+  ].map(entry);
+  if (key ?? token) return new Member(owner, key ? "accountKey" : "sasToken", [key ?? token]);
+  if (!tenantId) return clientId && new Member(owner, "managedIdentity", [clientId]);
+  if (clientSecret)
+    return factoryCall(owner, "servicePrincipal", "FluxServicePrincipalSecret", { tenantId, clientId, clientSecret });
+  return factoryCall(
+    owner,
+    isPkcs12 ? "servicePrincipalPkcs12" : "servicePrincipalPem",
+    "FluxServicePrincipalCertificate",
+    {
+      tenantId,
+      clientId,
+      certificate: entry("clientCertificate"),
+      password: entry("clientCertificatePassword"),
+      sendChain: entry("clientCertificateSendChain") && true,
+    },
+  );
+}

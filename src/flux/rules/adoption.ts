@@ -1,0 +1,30 @@
+import { isKnown } from "../../core/tokens";
+import { FluxScope } from "../props";
+import { FluxRule, MANUAL } from "./shared";
+
+const namedInstall: FluxRule = {
+  id: "FLUX-056",
+  severity: "error",
+  summary: "A configuration that is adopted names its `install`, as the default would install Flux a second time.",
+  fix: "Flux runs there already; give FluxInstall.existing(), or describe the install and import `installResource`",
+  source: MANUAL,
+  *check({ adopt, install }) {
+    if (adopt && install.isDefault) yield { path: "install", value: undefined };
+  },
+};
+
+const asWritten: FluxRule = {
+  id: "FLUX-057",
+  severity: "error",
+  summary: "With `verbatim`, there is no namespace scope, and a source's timeout is not in hours.",
+  fix: "`verbatim` makes no account to confine; name one of yours in each additionalSpec.serviceAccountName",
+  source: MANUAL,
+  *check({ verbatim, isAzure, scope, source: { timeout } }) {
+    if (!verbatim || isAzure) return;
+    if (scope === FluxScope.NAMESPACE) yield { path: "scope", value: scope };
+    if (isKnown(timeout) && timeout.includes("h"))
+      yield { path: "source.timeout", value: timeout, fix: 'Flux takes no hours here; use minutes, such as "60m"' };
+  },
+};
+
+export const ADOPTION_RULES: readonly FluxRule[] = [namedInstall, asWritten];
