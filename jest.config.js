@@ -8,7 +8,13 @@ module.exports = {
   // For the live suite, where one test can hold several Terraform runs.
   testTimeout: 600_000,
   projects: [
-    { ...shared, displayName: "unit", testMatch: ["**/*.test.ts"], testPathIgnorePatterns: ["<rootDir>/test/live/"] },
+    {
+      ...shared,
+      displayName: "unit",
+      setupFiles: ["<rootDir>/test/support/without-terraform.ts"],
+      testMatch: ["**/*.test.ts"],
+      testPathIgnorePatterns: ["<rootDir>/test/live/"],
+    },
     {
       ...shared,
       displayName: "live",

@@ -1,13 +1,15 @@
 import { TerraformResource } from "cdktf";
 import { Construct } from "constructs";
 import { build, Recipe } from "../cluster/build";
+import { adoptable } from "../cluster/cce/adoption";
 import { CceTarget } from "../cluster/cce/machine";
 import { Cluster } from "../cluster/cluster";
+import { adoptInto } from "../core/adoption";
 import { lifecycleTypes } from "../core/lifecycle";
-import { Rule } from "../core/rule";
+import { Finding, Rule } from "../core/rule";
 import { OLDEST_VERSION } from "../generated/huaweicloud";
 import { cceRuleCatalog } from "./catalog";
-import { CceConstructProps } from "./props";
+import { CceConstructProps, CceInClusterProps } from "./props";
 import { Operation, timeoutsFor } from "./timeouts";
 
 export const ON_CCE = { platform: "cce", provider: { kind: "huaweicloud", oldestVersion: OLDEST_VERSION } } as const;
@@ -15,6 +17,14 @@ export const ON_CCE = { platform: "cce", provider: { kind: "huaweicloud", oldest
 export interface CceRecipe<Props, Spec> extends Omit<Recipe<Props, Spec, TerraformResource>, keyof typeof ON_CCE> {
   /** The operations that the resource has timeouts for. */
   readonly timeouts: readonly Operation[];
+  /** For a construct that takes over what runs. */
+  adoption?(spec: Spec): CceAdoption | undefined;
+}
+
+export interface CceAdoption {
+  /** The import id, without the cluster's if there is one. */
+  readonly id: string;
+  readonly findings?: readonly Finding[];
 }
 
 export function buildOnCce<Props extends CceConstructProps, Spec extends { readonly props: Props }>(
@@ -26,8 +36,13 @@ export function buildOnCce<Props extends CceConstructProps, Spec extends { reado
     ...rule,
     check: ({ props }) => rule.check(props),
   }));
-  return build(construct, given, { ...recipe, ...ON_CCE, rules: [...recipe.rules, ...common], catalog: cceRuleCatalog })
-    .spec;
+  const adoptionRule: Rule<Spec> = { ...adoptable, check: (spec) => recipe.adoption?.(spec)?.findings ?? [] };
+  const rules = [...recipe.rules, ...common, adoptionRule];
+  const { made, spec } = build(construct, given, { ...recipe, ...ON_CCE, rules, catalog: cceRuleCatalog });
+  const id = recipe.adoption?.(spec)?.id;
+  const { cluster } = spec.props as Partial<CceInClusterProps>;
+  adoptInto(made, id && cluster ? `${targetOf({ cluster }).id}/${id}` : id);
+  return spec;
 }
 
 /** For a cluster that `build` has seen to be on CCE. */

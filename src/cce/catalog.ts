@@ -1,3 +1,4 @@
+import { adoptable } from "../cluster/cce/adoption";
 import { onlyOne } from "../cluster/cce/rules/shared";
 import { CORE_RULES } from "../core/core-rules";
 import { RuleInfo, uniqueRules } from "../core/rule";
@@ -22,5 +23,5 @@ export function cceRuleCatalog(): RuleInfo[] {
     PVC_RULES,
     PARTITION_RULES,
   ];
-  return uniqueRules([...CORE_RULES, onlyOne, timeoutsFor([]), ...own.flat()]);
+  return uniqueRules([...CORE_RULES, adoptable, onlyOne, timeoutsFor([]), ...own.flat()]);
 }

@@ -140,6 +140,7 @@ export const SHAPES: Shapes = {
     provider: { type: { instance: "TerraformProvider" } },
   },
   CceClusterProps: {
+    adoptId: { type: "string" },
     name: { type: "string", required: true },
     subnetId: { type: "string", required: true },
     vpcId: { type: "string", required: true },
@@ -298,6 +299,7 @@ export const SHAPES: Shapes = {
     type: { type: "string" },
   },
   CceNamespaceProps: {
+    adopt: { type: "boolean" },
     annotations: { type: { map: "string" }, content: "text" },
     labels: { type: { map: "string" } },
     name: { type: "string" },
@@ -376,6 +378,7 @@ export const SHAPES: Shapes = {
     dependsOn: { type: { list: { instance: "ITerraformDependable" } } },
   },
   CceNodePoolOptions: {
+    adoptId: { type: "string" },
     bareMetal: { type: "boolean" },
     podSecurityGroupIds: { type: { list: "string" } },
     priority: { type: "number" },
@@ -421,6 +424,7 @@ export const SHAPES: Shapes = {
     zone: { type: "string" },
   },
   CceNodeProps: {
+    adoptId: { type: "string" },
     instanceType: { type: "string", required: true },
     zone: { type: "string", required: true },
     additionalSubnetIds: { type: { list: "string" } },
@@ -481,6 +485,7 @@ export const SHAPES: Shapes = {
     dependsOn: { type: { list: { instance: "ITerraformDependable" } } },
   },
   CcePartitionProps: {
+    adopt: { type: "boolean" },
     name: { type: "string", required: true },
     podIpv4SubnetIds: { type: { list: "string" }, required: true },
     publicBorderGroup: { type: "string", required: true },
@@ -493,6 +498,7 @@ export const SHAPES: Shapes = {
     waive: { type: { list: "string" } },
   },
   CcePvcProps: {
+    adoptId: { type: "string" },
     name: { type: "string", required: true },
     sizeGiB: { type: "number", required: true },
     accessModes: { type: { list: "string" } },

@@ -36,7 +36,6 @@ describe.each(CCE_KINDS)("%s", (kind) => {
       seed: 7,
       count: 250,
       wrongTypes: true,
-      leave: ["adoptId"],
     })) {
       const stack = throwawayStack();
       const lines = errorLines(() => {
@@ -184,7 +183,7 @@ describe("a cluster", () => {
   });
 
   test("can run Flux, through Helm", () => {
-    const output = synthFlux((stack) => addFlux(stack, "eks", { cluster: BASE.cce.cluster }));
+    const output = synthFlux((stack) => addFlux(stack, "plain", { cluster: BASE.cce.cluster }));
     expect(output.all("helm_release").map(({ chart }) => chart)).toContain("flux2");
   });
 });
@@ -232,6 +231,18 @@ test("a claim checks only the annotations that it was given, so that an import p
   expect(written("CcePvc").lifecycle.postcondition).toEqual([
     { condition: expect.stringContaining("self.storage"), error_message: expect.any(String) },
   ]);
+});
+
+test.each<[CceKind, object, string]>([
+  ["CceCluster", { adoptId: "uid-1" }, "uid-1"],
+  ["CceNode", { adoptId: "uid-1" }, `${CCE_OPTIONS.id}/uid-1`],
+  ["CceNamespace", { adopt: true }, `${CCE_OPTIONS.id}/web`],
+  ["CcePvc", { adoptId: "uid-1" }, `${CCE_OPTIONS.id}/default/uid-1`],
+  ["CcePartition", { adopt: true, lifecycle: { ignoreChanges: ["container_subnet_ids"] } }, `${CCE_OPTIONS.id}/edge-1`],
+])("%s is adopted with %j", (kind, props, id) => {
+  const stack = stackWithProviders(Testing.app());
+  addCce(stack, kind, props);
+  expect(JSON.parse(Testing.synth(stack)).import).toEqual([{ id, to: expect.stringMatching(/\.web_/) }]);
 });
 
 test("an add-on is adopted by its id, and its template waits for nothing", () => {

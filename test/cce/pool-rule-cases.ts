@@ -93,6 +93,8 @@ export const POOL_ERRORS: RuleCase[] = [
   ["CCE-029", 'kubelet.cpuManagerPolicy is "static" [CCE-029]; this is a setting of the whole cluster', { kubelet: { cpuManagerPolicy: "static" } }],
   ["CCE-029", 'kubelet.kubeReserved["cpu"] is "1"', { kubelet: { kubeReserved: { cpu: "1" } } }],
   ["CCE-029", 'kubelet.systemReserved["memory"] is "1G"', { kubelet: { systemReserved: { memory: "1G" } } }],
+  ["CCE-068", "adopt is true", { adopt: true }],
+  ["CCE-068", "lifecycle.ignoreChanges", { cce: { adoptId: "a", partition: "edge-1" } }],
   ["CCE-033", "sysctls [CCE-033]; CCE has no field for sysctls; have cce.preInstallScript write", { sysctls: { "vm.swappiness": "1" } }],
   ["CCE-033", 'version is "1.31"', { version: "1.31" }],
   ["CCE-033", 'timeouts.read is "1m"', { timeouts: { read: "1m" } }],

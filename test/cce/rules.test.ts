@@ -18,6 +18,7 @@ const storage = {
 const CASES: Cases = {
   CceCluster: {
     errors: [
+      ["CCE-068", 'lifecycle.ignoreChanges [CCE-068]; the provider cannot read some arguments back, so it would fail or replace what it adopts; add ["eip"]', { adoptId: "a", publicIp: "203.0.113.7" }],
       ["CORE-001", "lifecycle.ignoreChanges[0]", { lifecycle: { ignoreChanges: ["clusterVersion"] } }],
       ["CORE-003", "masterZones is a token", { masterZones: "${var.zones}" as any }],
       ["CCE-016", 'tags["CCE-a"]', { tags: { "CCE-a": "b" } }],
@@ -58,6 +59,7 @@ const CASES: Cases = {
   },
   CceNode: {
     errors: [
+      ["CCE-068", "lifecycle.ignoreChanges", { adoptId: "a", labels: { a: "b" } }],
       ["CORE-003", "additionalSubnetIds is a token", { additionalSubnetIds: "${var.subnets}" as any }],
       ["CCE-002", 'name is "Build"', { name: "Build" }],
       ["CCE-002", 'name is "aaa', { name: "a".repeat(57) }],
@@ -88,6 +90,7 @@ const CASES: Cases = {
   },
   CceNamespace: {
     errors: [
+      ["CCE-068", "name is not set", { adopt: true, name: undefined, namePrefix: "a-" }],
       ["CCE-036", 'timeouts.create is "5m" [CCE-036]; this resource has only: delete', { timeouts: { create: "5m" } }],
       ["CCE-063", "name is not set", { name: undefined }],
       ["CCE-063", 'name is "web"', { namePrefix: "job-" }],
@@ -98,6 +101,7 @@ const CASES: Cases = {
   },
   CcePvc: {
     errors: [
+      ["CCE-068", "lifecycle.ignoreChanges", { adoptId: "a", labels: { a: "b" } }],
       ["CCE-063", 'namespace is "Web"', { namespace: "Web" }],
       ["CCE-064", 'accessModes[0] is "RWO"', { accessModes: ["RWO"] }],
       ["CCE-064", "accessModes is []", { accessModes: [] }],
@@ -107,6 +111,7 @@ const CASES: Cases = {
   },
   CcePartition: {
     errors: [
+      ["CCE-068", "lifecycle.ignoreChanges", { adopt: true }],
       ["CCE-066", 'category is "Edge"', { category: "Edge" }],
       ["CCE-066", "podIpv4SubnetIds is []", { podIpv4SubnetIds: [] }],
     ],

@@ -131,7 +131,6 @@ const stateFile = () => readFileSync(join(old.folder, "terraform.tfstate"), "utf
 
 test("both forms of the state give one program, which is typed and formatted", () => {
   const { code, report, status } = runImport([shown]);
-  if (process.env.SHOW) console.log(code, report);
   expect(status).toBe(0);
   expect(runImport([stateFile()]).code).toBe(code);
   expect(prettified([code])).toEqual([code]);
@@ -155,8 +154,6 @@ test("in a new state they only import, and the old configuration lets go without
   const { code, report } = runImport([shown]);
   const adopted = Terraform.inScratch().synthCode(code, toLab);
   const { changes, imports } = await adopted.plan();
-  if (process.env.SHOW && Object.keys(changes).length)
-    console.log((await adopted.run(["show", "-no-color", "saved.plan"])).stdout);
   expect(changes).toEqual({});
   expect(imports).toHaveLength(14);
   await adopted.applyPlan();

@@ -198,7 +198,7 @@ test("every prop applies and plans empty, and every getter evaluates, the same a
 });
 
 test.each(FORMATS)("generated props that raise nothing fit the schemas, as %s", async (format) => {
-  const options = { seed: Number(process.env.SEED ?? 8), count: 300, leave: ["adoptId"] };
+  const options = { seed: Number(process.env.SEED ?? 8), count: 300 };
   const waive = ["ROSA-004", "CCE-034", "CCE-037", "CORE-006"];
   const cases = [
     ...(["rosa", "cce"] as const).flatMap((platform) =>

@@ -132,6 +132,8 @@ export function mutations<T extends object>(
 ): T[] {
   const edits = places({ struct }, [])
     .filter(({ path }) => !options.leave?.includes(path[0] as string))
+    // An import block makes synth run Terraform.
+    .filter(({ path }) => !/^adopt/.test(String(path.at(-1))))
     .map(({ path, type }) => {
       const valid = bases.map((props) => valueAt(props, path)).filter((value) => value !== undefined);
       const typed = fc.constantFrom(...candidates(type, valid));

@@ -20,7 +20,7 @@ export function textLiteral(text: string): string {
 export function keyLiteral(key: string): string {
   // Written plainly, it would set the object's prototype.
   if (key === "__proto__") return `[${stringLiteral(key)}]`;
-  return /^[A-Za-z_$][\w$]*$/.test(key) ? key : stringLiteral(key);
+  return /^(?!\d)[\w$À-ÖØ-öø-ſ]+$/.test(key) ? key : stringLiteral(key);
 }
 
 function escape(character: string): string {

@@ -17,7 +17,7 @@ const EXPRESSION = Symbol("expression");
 export type Lookup = (reference: string) => unknown;
 
 export function differencesOf(written: Data, state: Data, comparison: Comparison, lookUp: Lookup): Difference[] {
-  const { computed = [], ignored = [], defaults = {}, maps = [] } = comparison;
+  const { computed = [], ignored = [], defaults = {}, maps = [], sets = [] } = comparison;
   const ignoredByTerraform = [(written.lifecycle as Data | undefined)?.ignore_changes ?? []]
     .flat()
     .map((path) => String(path).replace(/\[\d+\]/g, ""));
@@ -48,7 +48,9 @@ export function differencesOf(written: Data, state: Data, comparison: Comparison
     if (typeof ours !== "object") {
       const isEqual =
         String(ours) === String(theirs) || (isUnset(theirs) && isDefault(ours, path) && isDefault(theirs, path));
-      return isEqual ? [] : [{ path: at, value: isDefault(theirs, path) ? null : configured(theirs, path) }];
+      return isEqual
+        ? []
+        : [{ path: at, value: theirs !== false && isDefault(theirs, path) ? null : configured(theirs, path) }];
     }
     if (isUnset(theirs)) return isUnset(ours) ? [] : [{ path: at, value: null }];
     if (Array.isArray(ours)) {
@@ -56,11 +58,9 @@ export function differencesOf(written: Data, state: Data, comparison: Comparison
       const isIn = (list: unknown[]) => (other: unknown) =>
         list.some((item) => compare(item, other, path, at).length === 0);
       if (items.length !== ours.length) return whole();
-      // A set has an order of the provider's own.
-      if (items.every(isIn(ours))) return [];
-      return ours.every(isPlainObject)
-        ? ours.flatMap((item, index) => compare(item, items[index], path, `${at}.${index}`))
-        : whole();
+      if (sets.includes(path) && items.every(isIn(ours))) return [];
+      const found = ours.flatMap((item, index) => compare(item, items[index], path, `${at}.${index}`));
+      return found.length === 0 || (ours.length === 1 && isPlainObject(ours[0])) ? found : whole();
     }
     const [block] = [theirs].flat();
     if (!isPlainObject(block)) return whole();

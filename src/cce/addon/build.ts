@@ -3,7 +3,6 @@ import { onlyOne } from "../../cluster/cce/rules/shared";
 import { compact } from "../../core/data";
 import { resolveLifecycle } from "../../core/lifecycle";
 import { childAttribute } from "../../core/references";
-import { encodeText } from "../../core/text";
 import {
   cceAddon,
   CceAddonConfig,
@@ -30,12 +29,11 @@ export function buildAddon(construct: Construct, given: CceAddonProps): void {
     rules: ADDON_RULES,
     resolve,
     claim: ({ props }) => ({ rule: onlyOne, path: "name", value: props.name, among: ["add-on"] }),
-    render(scope, { props, template, addon }, { provider, dependsOn }) {
+    adoption: ({ props: { adoptId: id } }) => (id ? { id } : undefined),
+    render(scope, { template, addon }, { provider, dependsOn }) {
       // With dependsOn, the template would be unknown in each plan that changes a pool.
       dataCceAddonTemplate(scope, TEMPLATE, { ...template, provider });
-      const resource = cceAddon(scope, "Resource", { ...addon, provider, dependsOn });
-      if (props.adoptId) resource.importFrom(encodeText(`${addon.clusterId}/${props.adoptId}`));
-      return resource;
+      return cceAddon(scope, "Resource", { ...addon, provider, dependsOn });
     },
   });
 }

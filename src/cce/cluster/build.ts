@@ -1,3 +1,4 @@
+import { checkUnread } from "../../cluster/cce/adoption";
 import { Attributes } from "../../core/attributes";
 import { ManagedK8sConstruct } from "../../core/construct";
 import { cceCluster } from "../../generated/huaweicloud";
@@ -15,6 +16,8 @@ export function buildCluster(construct: ManagedK8sConstruct, given: CceClusterPr
     timeouts: ["create", "update", "delete"],
     rules: [...CLUSTER_RULES, ...NETWORK_RULES],
     resolve,
+    adoption: ({ props: { adoptId: id }, config: written }) =>
+      id ? { id, findings: checkUnread("huaweicloud_cce_cluster", written, written.lifecycle) } : undefined,
     render: (scope, spec, meta) => cceCluster(scope, "Resource", { ...spec.config, ...meta }),
   });
   const { provider, region, keyPair, distributed = false } = props;

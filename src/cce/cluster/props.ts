@@ -364,4 +364,11 @@ export interface CceClusterProps extends CceConstructProps {
    * @default - the stack's one huaweicloud provider
    */
   readonly provider?: TerraformProvider;
+
+  /**
+   * The id of the running cluster to import. It then becomes what the props say.
+   *
+   * @default - a new one is made
+   */
+  readonly adoptId?: string;
 }

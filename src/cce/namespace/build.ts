@@ -18,6 +18,13 @@ export function buildNamespace(construct: Construct, given: CceNamespaceProps): 
     rules: NAMESPACE_RULES,
     resolve,
     claim: ({ props }) => ({ rule: onlyOne, path: "name", value: props.name, among: ["namespace"] }),
+    adoption: ({ props: { adopt, name } }) =>
+      adopt
+        ? {
+            id: name ?? "",
+            findings: name ? [] : [{ path: "name", value: name, fix: "give the whole name of the namespace to adopt" }],
+          }
+        : undefined,
     render: (scope, { config }, meta) => cceNamespace(scope, "Resource", { ...config, ...meta }),
   });
 }

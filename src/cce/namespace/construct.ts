@@ -33,6 +33,13 @@ export interface CceNamespaceProps extends CceInClusterProps {
    * @content text
    */
   readonly annotations?: Record<string, string>;
+
+  /**
+   * Whether to import the existing namespace that has this `name`.
+   *
+   * @default false
+   */
+  readonly adopt?: boolean;
 }
 
 /** A namespace that is made through CCE's API, and that no label or annotation ever replaces. */

@@ -1,4 +1,5 @@
 import { Construct } from "constructs";
+import { checkUnread } from "../../cluster/cce/adoption";
 import { installArguments, machineArguments, queuesArgument, scriptArguments } from "../../cluster/cce/arguments";
 import { Machine } from "../../cluster/cce/machine";
 import { CceOs } from "../../cluster/cce/options";
@@ -25,6 +26,8 @@ export function buildNode(construct: Construct, given: CceNodeProps): void {
     timeouts: ["create", "update", "delete"],
     rules: NODE_RULES,
     resolve: resolveNode,
+    adoption: ({ props: { adoptId: id, lifecycle }, config }) =>
+      id ? { id, findings: checkUnread("huaweicloud_cce_node", config, lifecycle) } : undefined,
     render: (scope, { config }, meta) => cceNode(scope, "Resource", { ...config, ...meta }),
   });
 }

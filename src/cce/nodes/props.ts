@@ -147,6 +147,13 @@ export interface CceNodeProps extends CceSingleNodeProps, CceMachineOptions {
    * @default false
    */
   readonly keepServer?: boolean;
+
+  /**
+   * The id of the running node to import. It then becomes what the props say.
+   *
+   * @default - a new one is made
+   */
+  readonly adoptId?: string;
 }
 
 /** A server of yours that joins a cluster. Apart from its name, tags and login, **any change reinstalls it**. */

@@ -1,4 +1,5 @@
 import { Construct } from "constructs";
+import { checkUnread } from "../../cluster/cce/adoption";
 import { onlyOne } from "../../cluster/cce/rules/shared";
 import { compact } from "../../core/data";
 import { resolveLifecycle } from "../../core/lifecycle";
@@ -27,6 +28,10 @@ export function buildPartition(construct: Construct, given: CcePartitionProps): 
       },
     }),
     claim: ({ props }) => ({ rule: onlyOne, path: "name", value: props.name, among: ["partition"] }),
+    adoption: ({ props, config }) =>
+      props.adopt
+        ? { id: props.name, findings: checkUnread("huaweicloud_cce_partition", config, props.lifecycle) }
+        : undefined,
     render: (scope, { config }, meta) => ccePartition(scope, "Resource", { ...config, ...meta }),
   });
 }

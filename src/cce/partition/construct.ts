@@ -27,6 +27,13 @@ export interface CcePartitionProps extends CceInClusterProps {
    * @default "IES"
    */
   readonly category?: string;
+
+  /**
+   * Whether to import the existing partition that has this `name`.
+   *
+   * @default false
+   */
+  readonly adopt?: boolean;
 }
 
 /** A partition, in which pools and nodes run at an edge site. CCE cannot delete one, so a destroy only forgets it. */

@@ -1,4 +1,5 @@
 import { Construct } from "constructs";
+import { checkUnread } from "../../cluster/cce/adoption";
 import { onlyOne } from "../../cluster/cce/rules/shared";
 import { compact, unlessEmpty } from "../../core/data";
 import { expression, mergeMaps, stringExpression } from "../../core/expression";
@@ -20,6 +21,13 @@ export function buildPvc(construct: Construct, given: CcePvcProps): void {
     rules: PVC_RULES,
     resolve,
     claim: ({ config }) => ({ rule: onlyOne, path: "name", value: config.name, among: ["claim", config.namespace] }),
+    adoption: ({ props, config }) =>
+      props.adoptId
+        ? {
+            id: `${config.namespace}/${props.adoptId}`,
+            findings: checkUnread("huaweicloud_cce_pvc", props, props.lifecycle),
+          }
+        : undefined,
     render: (scope, { config }, meta) => ccePvc(scope, "Resource", { ...config, ...meta }),
   });
 }

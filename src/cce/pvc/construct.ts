@@ -46,6 +46,13 @@ export interface CcePvcProps extends CceInClusterProps {
    * @content text
    */
   readonly annotations?: Record<string, string>;
+
+  /**
+   * The uid of the existing claim to import.
+   *
+   * @default - a new one is made
+   */
+  readonly adoptId?: string;
 }
 
 /** A persistent volume claim that is made through CCE's API, and that no size, label or annotation ever replaces. */

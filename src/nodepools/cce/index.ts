@@ -1,5 +1,6 @@
 import { CceTarget } from "../../cluster/cce/machine";
 import { MACHINE_RULES } from "../../cluster/cce/rules";
+import { adoptInto } from "../../core/adoption";
 import { nonEmpty } from "../../core/data";
 import { cceNodePool, OLDEST_VERSION } from "../../generated/huaweicloud";
 import { PoolPlatform } from "../platform";
@@ -16,11 +17,12 @@ export const ccePlatform: PoolPlatform<CceTarget, CceSpec> = {
   rules: [...POOL_RULES, ...SCALING_RULES, ...MACHINE_RULES],
   stackRules: [autoscalerRuns],
   resolve,
-  render: (scope, { pool, machine, props }) => [
-    cceNodePool(scope, "Resource", {
+  render(scope, { pool, machine: { cluster }, props, cce }) {
+    const made = cceNodePool(scope, "Resource", {
       ...pool,
-      provider: machine.cluster.provider,
+      provider: cluster.provider,
       dependsOn: nonEmpty(props.dependsOn),
-    }),
-  ],
+    });
+    return [adoptInto(made, cce.adoptId && `${cluster.id}/${cce.adoptId}`)];
+  },
 };

@@ -126,6 +126,13 @@ export interface CceNodePoolOptions extends CceMachineOptions {
    * @default false
    */
   readonly refreshTags?: boolean;
+
+  /**
+   * The id of the running pool to import. It then becomes what the props say.
+   *
+   * @default - a new one is made
+   */
+  readonly adoptId?: string;
 }
 
 /** What CCE computes for a pool. */

@@ -1,10 +1,11 @@
 import { TerraformResourceLifecycle, Token } from "cdktf";
-import { compact, nonEmpty, withoutUnset } from "../../core/data";
+import { compact, Data, nonEmpty, sortByText, withoutUnset } from "../../core/data";
 import { durationIn } from "../../core/durations";
 import { expression, nullIfEmpty, onlyItem } from "../../core/expression";
 import { resolveLifecycle } from "../../core/lifecycle";
 import { nameFromPath } from "../../core/names";
-import { isToken } from "../../core/tokens";
+import { camelCase } from "../../core/spelling";
+import { isKnown, isToken } from "../../core/tokens";
 import type { HcpMachinePoolAwsNodePool, HcpMachinePoolConfig } from "../../generated/rhcs";
 import { claim, DEFAULT_NODE_COUNT, PoolContext } from "../platform";
 import { ManagedNodePoolProps } from "../props";
@@ -16,6 +17,7 @@ import { resolveSubnets } from "./subnets";
 import { tuningSpec } from "./tuning";
 
 const DEFAULT_INSTANCE_TYPE = "m5.xlarge";
+const DEFAULT_DISK_GIB = 300;
 
 type Configs = Pick<RosaSpec, "kubeletConfig" | "tuningConfig">;
 
@@ -36,11 +38,18 @@ export function resolve(props: ManagedNodePoolProps, cluster: RosaTarget, contex
   const common = { cluster: cluster.id, ...changeableSettings(props, rosa), ...attachments(rosa, configs, context) };
   const used = subnets.filter(({ key }, index) => key !== subnets[index - 1]?.key).slice(0, isExact ? 1 : undefined);
   const parts = used.map((subnet, index): Part => {
-    const fixed = withoutUnset({ cluster: cluster.id, name: stem, subnetId: subnet.id, ...fixedSettings });
+    const fixed = withoutUnset({
+      cluster: cluster.id,
+      name: stem,
+      subnetId: subnet.id,
+      ...decisive(fixedSettings, props),
+    });
     const trigger = replacedBy(CHILD.fixedSettings(subnet.key), fixed);
     const config: HcpMachinePoolConfig = {
       ...common,
-      name: isExact ? stem : `${stem}-${trigger ? settingsSuffix(fixed) : subnetSuffix(subnet.key)}`,
+      name: isExact
+        ? stem
+        : `${stem}-${trigger ? settingsSuffix({ ...fixed, key: subnet.key }) : subnetSuffix(subnet.key)}`,
       subnetId: subnet.id,
       ...sizes(props, (total) => share(total, index, used.length)),
       awsNodePool: { ...fixedSettings, nodeDrainGracePeriod: durationIn("m", rosa.nodeDrainGracePeriod) },
@@ -70,6 +79,20 @@ function awsSettings(props: ManagedNodePoolProps, rosa: RosaNodePoolOptions): Hc
     capacityReservationId: rosa.capacityReservationId,
     capacityReservationPreference: rosa.capacityReservationPreference,
   };
+}
+
+/** The fixed settings in one spelling, so that only a real change replaces a pool. */
+function decisive(settings: HcpMachinePoolAwsNodePool, { lifecycle }: ManagedNodePoolProps): Data {
+  const { diskSize, imageType, additionalSecurityGroupIds: groups } = settings;
+  const ignored = [lifecycle?.ignoreChanges ?? []].flat();
+  const normal = {
+    ...settings,
+    diskSize: diskSize === DEFAULT_DISK_GIB ? undefined : diskSize,
+    imageType: imageType === "Default" ? undefined : imageType,
+    additionalSecurityGroupIds: isKnown(groups) ? sortByText(groups, String) : groups,
+  };
+  const isIgnored = (key: string): boolean => ignored.some((path) => camelCase(path) === `awsNodePool.${key}`);
+  return Object.fromEntries(Object.entries(normal).filter(([key]) => !isIgnored(key)));
 }
 
 function changeableSettings(

@@ -234,19 +234,27 @@ test("replaceOnChange gives a new name for each fixed setting, and for no other"
     { tags: { a: "b" } },
     { rosa: { securityGroupIds: ["sg-1"] } },
     { rosa: { httpTokens: "optional" } },
-    { rosa: { imageType: "Default" } },
+    { rosa: { imageType: "Windows" } },
+    { rosa: { subnets: { other: ROSA_OPTIONS.subnetIds[0] } } },
     { rosa: { capacityReservationId: "cr-1" } },
     { rosa: { capacityReservationPreference: "none" } },
   ];
   expect(new Set(fixed.map(nameWith)).size).toBe(fixed.length);
+  const [ab, ba] = [
+    ["sg-a", "sg-b"],
+    ["sg-b", "sg-a"],
+  ].map((securityGroupIds) => nameWith({ rosa: { securityGroupIds } }));
+  expect(ab).toBe(ba);
   const changeable: Props[] = [
     {},
+    { disk: { sizeGiB: 300 }, rosa: { imageType: "Default" } },
+    { tags: { a: "b" }, lifecycle: { ignoreChanges: ["aws_node_pool.tags"] } },
     { nodeCount: 9 },
     { labels: { a: "b" } },
     { version: "4.19.3" },
     { rosa: { nodeDrainGracePeriod: "1h" } },
   ];
-  expect(new Set(changeable.map(nameWith))).toEqual(new Set(["web-2974"]));
+  expect(new Set(changeable.map(nameWith))).toEqual(new Set(["web-5fe4"]));
   expect(nameWith({ tags: { a: "1", b: "2" } })).toBe(nameWith({ tags: { b: "2", a: "1" } }));
 });
 

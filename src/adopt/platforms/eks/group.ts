@@ -27,16 +27,17 @@ export function groupProps(group: Values): CodeObject {
 }
 
 export function groupOptions(group: Values): CodeObject {
+  const access = group.block("remote_access");
   const update = group.block("update_config");
   return {
     subnetIds: group.strings("subnet_ids"),
     nodeRoleArn: new Commented(group.string("node_role_arn"), "A role of the library's own would replace the group."),
     amiType: group.string("ami_type"),
     capacityBlock: group.string("capacity_type") === "CAPACITY_BLOCK",
-    remoteAccess: group.one("remote_access", (access) => ({
+    remoteAccess: access.string("ec2_ssh_key") && {
       keyName: access.string("ec2_ssh_key"),
       sourceSecurityGroupIds: access.strings("source_security_group_ids"),
-    })),
+    },
     updateConfig: group.one("update_config", () => ({
       maxUnavailable: update.nonZero("max_unavailable"),
       maxUnavailablePercentage: update.nonZero("max_unavailable_percentage"),

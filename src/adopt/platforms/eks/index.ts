@@ -96,6 +96,7 @@ function adoptGroup(source: StateResource, { cluster, defaultTags, template, kee
 function withoutTemplate(group: Values): CodeObject {
   const reference = group.one("launch_template", (each) => ({
     id: each.string("id"),
+    name: each.string("id") ? undefined : each.string("name"),
     version: each.string("version"),
   }));
   return reference
@@ -115,6 +116,7 @@ function comparisonOf(group: Values, keepsState: boolean): Comparison {
       "update_config.update_strategy",
       ...(keepsState || isSet(group, "timeouts") ? [] : ["timeouts"]),
     ],
+    sets: ["subnet_ids", "taint", "remote_access.source_security_group_ids"],
     defaults: group.nonZero("disk_size") ? { disk_size: EKS_DISK_GIB } : {},
   };
 }

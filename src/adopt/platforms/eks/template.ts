@@ -51,6 +51,7 @@ export function templateClaim(source: StateResource, values: Data, keepsState: b
     importId: template.string("id"),
     compare: {
       computed: ["default_version", ...(template.string("name_prefix") ? ["name"] : [])],
+      sets: ["vpc_security_group_ids", "network_interfaces.security_groups", "license_specification"],
       // EC2 does not store update_default_version, and setting it after an import would make a new version.
       ignored: ["region", ...(keepsState ? [] : ["update_default_version"])],
     },

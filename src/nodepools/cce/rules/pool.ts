@@ -1,3 +1,4 @@
+import { adoptable, checkUnread } from "../../../cluster/cce/adoption";
 import { NAME_FIX, onlyOne, SOURCE } from "../../../cluster/cce/rules/shared";
 import { atMost, eachSet, matches } from "../../../core/checks";
 import { compact } from "../../../core/data";
@@ -65,4 +66,21 @@ const noSuchSetting: CceRule = {
   ],
 };
 
-export const POOL_RULES: readonly CceRule[] = [nameSyntax, uniqueName, podGroups, subnets, prepaidPool, noSuchSetting];
+const adoption: CceRule = {
+  ...adoptable,
+  *check({ props: { adopt, lifecycle }, cce, pool }) {
+    if (adopt)
+      yield { path: "adopt", value: true, fix: "CCE imports a pool by its id; give that as cce.adoptId instead" };
+    if (cce.adoptId) yield* checkUnread("huaweicloud_cce_node_pool", pool, lifecycle);
+  },
+};
+
+export const POOL_RULES: readonly CceRule[] = [
+  nameSyntax,
+  uniqueName,
+  podGroups,
+  subnets,
+  prepaidPool,
+  noSuchSetting,
+  adoption,
+];

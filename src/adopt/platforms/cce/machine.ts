@@ -1,0 +1,139 @@
+import { survivesTerraform } from "../../../core/text";
+import { Code, CodeObject, Secret } from "../../code/nodes";
+import { Values } from "../../values";
+
+// What pools and single nodes share.
+
+/** In the place of a script, the provider often keeps its SHA-1. */
+const HASH = /^[\da-f]{40}$/;
+
+export function kubernetesProps(machine: Values): CodeObject {
+  return {
+    labels: machine.map("labels"),
+    taints: machine.each("taints", (taint) => ({
+      key: taint.string("key"),
+      value: taint.string("value"),
+      effect: taint.string("effect"),
+    })),
+    tags: machine.map("tags"),
+  };
+}
+
+export function kubelet(params: Values): CodeObject {
+  const reserved = (key: string): Code => params.nonZero(key) && { memory: `${params.number(key)}Mi` };
+  return {
+    maxPods: params.nonZero("max_pods"),
+    kubeReserved: reserved("kube_reserved_mem"),
+    systemReserved: reserved("system_reserved_mem"),
+  };
+}
+
+export function secretOf(values: Values, key: string, owner: string): Secret | undefined {
+  return values.string(key) ? new Secret(`${owner} ${key}`, `The ${key} of ${owner}, as the state has it`) : undefined;
+}
+
+export function installOptions(machine: Values, owner: string): CodeObject {
+  return {
+    keyPair: machine.string("key_pair"),
+    password: secretOf(machine, "password", owner),
+    os: machine.string("os"),
+    runtime: machine.string("runtime"),
+    storage: machine.one("storage", storage),
+    initializedConditions: machine.strings("initialized_conditions"),
+    hostnameType: machine.block("hostname_config").string("type"),
+  };
+}
+
+export function machineOptions(machine: Values, owner: string): CodeObject {
+  const params = machine.block("extend_params");
+  return {
+    ...installOptions(machine, owner),
+    imageId: params.string("node_image_id"),
+    rootVolume: machine.one("root_volume", volume),
+    dataVolumes: machine.blocks("data_volumes").map(volume),
+    preInstallScript: script(params, "preinstall", owner),
+    postInstallScript: script(params, "postinstall", owner),
+    containerSizeGiB: params.nonZero("docker_base_size"),
+    nicQueues: queuesIn(params.string("node_multi_queue")),
+    nicThreshold: params.string("nic_threshold"),
+    agencyName: params.string("agency_name"),
+    securityReinforcementType: params.string("security_reinforcement_type"),
+    spotMaxPrice: numberIn(params.string("spot_price")),
+    prepaid: prepaid(machine),
+    enterpriseProjectId: machine.string("enterprise_project_id"),
+    serverGroupId: machine.string("ecs_group_id"),
+    partition: machine.string("partition"),
+    replaceOnChange: machine.boolean("enable_force_new"),
+  };
+}
+
+export function prepaid(resource: Values): CodeObject | undefined {
+  if (resource.string("charging_mode") !== "prePaid" || !resource.nonZero("period")) return undefined;
+  const unit = resource.string("period_unit") === "year" ? "years" : "months";
+  return { [unit]: resource.number("period"), autoRenew: resource.boolean("auto_renew") };
+}
+
+export function queuesIn(json: string | undefined): number | undefined {
+  return numberIn(/"queue":\s*(\d+)/.exec(json ?? "")?.[1]);
+}
+
+export function numberIn(text: string | undefined): number | undefined {
+  return text && Number.isFinite(Number(text)) ? Number(text) : undefined;
+}
+
+/** The text in base64, or the text itself, as the provider takes both. */
+export function decoded(stored: string): string {
+  const text = Buffer.from(stored, "base64").toString();
+  return Buffer.from(text).toString("base64") === stored && survivesTerraform(text) ? text : stored;
+}
+
+export function hasHashedScript(machine: Values): boolean {
+  return ["preinstall", "postinstall"].some((key) => HASH.test(machine.block("extend_params").string(key) ?? ""));
+}
+
+function script(params: Values, key: string, owner: string): Code {
+  const stored = params.string(key);
+  if (stored === undefined || !HASH.test(stored)) return stored && decoded(stored);
+  return new Secret(
+    `${owner} ${key}`,
+    `The ${key} script of ${owner} as text, byte for byte. The state has only its hash`,
+  );
+}
+
+function volume(block: Values): CodeObject {
+  return {
+    sizeGiB: block.number("size"),
+    type: block.string("volumetype"),
+    kmsKeyId: block.string("kms_key_id"),
+    iops: block.nonZero("iops"),
+    throughputMiBps: block.nonZero("throughput"),
+    dssPoolId: block.string("dss_pool_id"),
+    extendParams: block.map("extend_params"),
+  };
+}
+
+function storage(block: Values): CodeObject {
+  return {
+    selectors: block.blocks("selectors").map((selector) => ({
+      name: selector.string("name"),
+      type: selector.string("type"),
+      sizeGiB: numberIn(selector.string("match_label_size")),
+      volumeType: selector.string("match_label_volume_type"),
+      encrypted:
+        selector.string("match_label_metadata_encrypted") && selector.string("match_label_metadata_encrypted") === "1",
+      kmsKeyId: selector.string("match_label_metadata_cmkid"),
+      count: numberIn(selector.string("match_label_count")),
+    })),
+    groups: block.blocks("groups").map((group) => ({
+      name: group.string("name"),
+      selectorNames: group.strings("selector_names"),
+      cceManaged: group.boolean("cce_managed"),
+      spaces: group.blocks("virtual_spaces").map((space) => ({
+        name: space.string("name"),
+        sizePercent: numberIn(space.string("size")?.replace("%", "")),
+        striped: (space.string("runtime_lv_type") ?? space.string("lvm_lv_type")) === "striped",
+        mountPath: space.string("lvm_path"),
+      })),
+    })),
+  };
+}

@@ -1,0 +1,22 @@
+import { Comparison } from "../../adoption";
+import { CodeObject } from "../../code/nodes";
+import { Values } from "../../values";
+
+/** How one type of resource becomes a construct. */
+export interface CceRecipe {
+  readonly construct: string;
+  /** The attribute to call it by, if not its name. */
+  readonly nameIn?: string;
+  /** All but `cluster`, `timeouts` and `lifecycle`. `owner` is for the names of variables. */
+  props(values: Values, owner: string): CodeObject;
+  /** Nothing for a type that cannot be imported. */
+  adoptProps?(values: Values): CodeObject;
+  readonly compare: Comparison;
+  /** What must be ignored even in the old state. */
+  ignoreChanges?(values: Values): readonly string[];
+  /** What the provider does not read back, and then sets in place. */
+  readonly setInPlace?: readonly string[];
+  readonly notes?: readonly string[];
+}
+
+export const byId = (values: Values): CodeObject => ({ adoptId: values.string("id") });
