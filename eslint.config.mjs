@@ -10,6 +10,7 @@ export default defineConfig(
     // Bindings, platforms and parsers load when they are first needed.
     rules: { "@typescript-eslint/no-require-imports": "off", eqeqeq: "error" },
   },
+  { rules: { "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }] } },
   {
     files: ["**/*.ts"],
     ignores: ["test/**"],

@@ -67,11 +67,11 @@ export class ${className} extends TerraformProvider {
   }
 
   /** The provider, for cdktf's HCL writer. */
-  public toHclTerraform(): any {
+  public toHclTerraform(): unknown {
     return this.#settings.toHcl();
   }
 
-  protected synthesizeAttributes(): Record<string, any> {
+  protected synthesizeAttributes(): Record<string, unknown> {
     return this.#settings.attributes;
   }
 }

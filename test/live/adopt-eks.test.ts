@@ -130,7 +130,7 @@ afterAll(() => Promise.all([eks.stop(), moto.stop()]));
 const stateFile = () => readFileSync(join(old.folder, "terraform.tfstate"), "utf8");
 
 test("both forms of the state give one program, which is typed and formatted", () => {
-  const { code, report, status } = runImport([shown]);
+  const { code, status } = runImport([shown]);
   expect(status).toBe(0);
   expect(runImport([stateFile()]).code).toBe(code);
   expect(prettified([code])).toEqual([code]);

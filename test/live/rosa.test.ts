@@ -85,9 +85,7 @@ test.each(FORMATS)("a default pool that allows IMDSv1 is adopted by import, as %
     replicas: 2,
     aws_node_pool: { instance_type: "m7i.xlarge" },
   });
-  expect(await deploy({ name: "workers-0", nodeCount: 3, adopt: true }, format)).toEqual([
-    "update workers-0",
-  ]);
+  expect(await deploy({ name: "workers-0", nodeCount: 3, adopt: true }, format)).toEqual(["update workers-0"]);
   expect(stored((pool) => [pool.replicas, pool.aws_node_pool.ec2_metadata_http_tokens])).toEqual({
     "workers-0": [3, "optional"],
   });

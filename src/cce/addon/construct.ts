@@ -20,7 +20,7 @@ export interface CceAddonProps extends CceInClusterProps {
    * @content text
    * @sensitive
    */
-  readonly values?: Record<string, any>;
+  readonly values?: Record<string, unknown>;
 
   /**
    * Which of the template's sizes to start from, such as `"flavor2"`. The plan fails if it has no such size.
@@ -35,7 +35,7 @@ export interface CceAddonProps extends CceInClusterProps {
    * @default - none
    * @content text
    */
-  readonly flavorValues?: Record<string, any>;
+  readonly flavorValues?: Record<string, unknown>;
 
   /**
    * Changes to what the template calls `basic`: the registry and other addresses of the region.
@@ -43,7 +43,7 @@ export interface CceAddonProps extends CceInClusterProps {
    * @default - none
    * @content text
    */
-  readonly basicValues?: Record<string, any>;
+  readonly basicValues?: Record<string, unknown>;
 
   /**
    * The id of the installed add-on to import, such as the `coredns` that came with the cluster.

@@ -270,7 +270,7 @@ export interface CceClusterProps extends CceConstructProps {
    * @default - CCE's
    * @content text
    */
-  readonly componentSettings?: Record<string, Record<string, any>>;
+  readonly componentSettings?: Record<string, Record<string, unknown>>;
 
   /**
    * The kubelet's CPU manager policy on every node: `"none"` or `"static"`.
