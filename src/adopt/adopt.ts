@@ -4,13 +4,14 @@ import { joinedWords, Names } from "./code/names";
 import { ClusterReference, Code, CodeObject, entriesOf, mapParts, partsOf } from "./code/nodes";
 import { PROVIDER_CLASSES } from "./code/providers";
 import { shaped } from "./code/shaped";
-import { releaseOf, removedBlocks } from "./handover";
+import { releaseOf } from "./handover";
+import { checkApart, withAlias, withoutCopies } from "./input/repeats";
 import { ADOPTERS } from "./platforms";
 import { Program, writeProgram } from "./program";
 import { KnownSecrets } from "./settle/secrets";
 import { settle, Settled } from "./settle/settle";
 import { settleTogether } from "./settle/together";
-import { Trials } from "./settle/trial";
+import { providersOf, Trials } from "./settle/trial";
 
 /** What one construct takes over. */
 export interface Adopted {
@@ -35,11 +36,15 @@ export interface AdoptionResult {
   readonly notes: string[];
 }
 
-export function adopt(inventory: Inventory): AdoptionResult {
-  const { resources, objects, keepsState } = inventory;
+/** `alias` picks the Kubernetes objects of one provider. */
+export function adopt(inventory: Inventory, alias?: string): AdoptionResult {
+  const { objects, keepsState } = inventory;
+  const resources = withoutCopies(inventory.resources);
   const secrets = new KnownSecrets(resources.flatMap((resource) => resource.secrets));
   const constructIds = new Names(Object.keys(PROVIDER_CLASSES).flatMap((kind) => [kind, `${kind}2`, `${kind}3`]));
-  const found = ADOPTERS.flatMap((adopter) => adopter(inventory));
+  const found = ADOPTERS.flatMap((adopter) => adopter({ ...inventory, resources: withAlias(resources, alias) }));
+  const sources = found.flatMap((each) => ("claims" in each ? each.claims.map(({ source }) => source) : each.source));
+  checkApart(sources.filter(isInState));
   const trials = new Trials();
   let outcomes: (Settled | Refusal)[];
   try {
@@ -62,11 +67,11 @@ export function adopt(inventory: Inventory): AdoptionResult {
   const leaving = inState.filter(({ isMovable }) => !keepsState || !isMovable).map(({ source }) => source);
   const release = releaseOf(leaving, resources);
   const handover = { keepsState, removed: keepsState ? release.removed : [] };
-  const notes = [...release.notes, ...(keepsState ? othersInState(resources, inState) : [])];
+  const notes = [...release.notes, ...(keepsState ? othersInState(resources, inState) : []), ...contextNotes(settled)];
   const show = (text: string): string => secrets.redact(text);
   return {
     program: settled.length > 0 ? writeProgram(settled, constructIds, handover) : undefined,
-    removed: keepsState ? "" : removedBlocks(release.removed),
+    removed: keepsState ? "" : show(release.text),
     adopted: settled.map((each) => describe(each, show)),
     left: refusals.map(({ source, reason }) => ({ from: show(titleOf(source)), reason: show(reason) })),
     passedOver: countsOf([...resources, ...objects].filter((source) => !seen.has(source))),
@@ -95,6 +100,14 @@ function withSharedClusters(adoptions: readonly Adoption[]): Adoption[] {
     );
   };
   return adoptions.map((adoption) => ({ ...adoption, props: share(adoption.props) as CodeObject }));
+}
+
+function contextNotes(settled: readonly Settled[]): string[] {
+  return providersOf(settled).some(({ kind }) => kind === "kubernetes" || kind === "helm")
+    ? [
+        "All Kubernetes objects are taken to be in one cluster: your kubeconfig's current context. Name it in the providers.",
+      ]
+    : [];
 }
 
 function othersInState(resources: readonly StateResource[], taken: readonly { source: StateResource }[]): string[] {

@@ -12,6 +12,8 @@ export interface StateResource {
   /** The text of each value that the state marks as sensitive. */
   readonly secrets: readonly string[];
   readonly isTainted: boolean;
+  /** Its provider's alias, after the module that configures it if one does. Only a state file shows it. */
+  readonly provider?: string;
 }
 
 export interface Inventory {

@@ -1,61 +1,73 @@
 import { groupBy } from "../core/data";
-import { counted } from "../core/printable";
+import { counted, printable } from "../core/printable";
 import { StateResource } from "./adoption";
 
 // How the old configuration lets go of what was adopted, without destroying it.
 
 const INSTANCE_KEY = /\[(\d+|"(?:[^"\\]|\\.)*")\]/g;
+const LAST_RESOURCE = /\.?[\w-]+\.[^.[]+(\[(\d+|"(?:[^"\\]|\\.)*")\])?$/;
 const SAFE_ADDRESS = /^[\p{L}\p{N}_.-]+$/u;
 
 export interface Release {
   /** What `removed` blocks name. */
   readonly removed: string[];
+  /** The blocks, and as comments, the commands for where a block cannot be used. */
+  readonly text: string;
   readonly notes: string[];
 }
 
 /** A `removed` block covers every instance of a resource, so there is one only where all were adopted. */
 export function releaseOf(leaving: readonly StateResource[], all: readonly StateResource[]): Release {
   const isLeaving = new Set(leaving);
-  const blocks = [...groupBy(all, blockOf)].filter(([, instances]) => instances.some((each) => isLeaving.has(each)));
   const isWhole = ([block, instances]: [string, StateResource[]]): boolean =>
     SAFE_ADDRESS.test(block) && instances.every((each) => isLeaving.has(each));
-  const removed = blocks.filter(isWhole).map(([block]) => block);
-  const partial = blocks
-    .filter((block) => !isWhole(block))
-    .map(
-      ([block]) =>
-        `Only some instances of ${block} were adopted, so it has no removed block. Take those out with: terraform state rm`,
-    );
-  return {
-    removed,
-    notes: [
-      ...partial,
-      ...moduleNotes(
-        removed,
-        all.filter((each) => !isLeaving.has(each)),
-      ),
-    ],
-  };
-}
+  const removed = [...groupBy(all, blockOf)].filter(isWhole).map(([block]) => block);
+  const [covered = [], partial = []] = [true, false].map((has) =>
+    [...isLeaving].filter((each) => removed.includes(blockOf(each)) === has),
+  );
+  const inModules = covered.filter(moduleOf);
+  const modules = new Set([...isLeaving].map(moduleOf).filter(Boolean));
+  const companions = all.filter((each) => !isLeaving.has(each) && modules.has(moduleOf(each)));
 
-export function removedBlocks(addresses: readonly string[]): string {
-  return addresses
-    .map((from) => `removed {\n  from = ${from}\n  lifecycle {\n    destroy = false\n  }\n}\n`)
-    .join("\n");
+  const text = [
+    ...removed.map((from) => `removed {\n  from = ${from}\n  lifecycle {\n    destroy = false\n  }\n}\n`),
+    ...commands(
+      "Other instances of these stay, so they can have no block. Before you take them out of the code, run:",
+      partial,
+    ),
+    ...commands(
+      "A block needs its resource gone from the module's source. If you cannot edit that, leave its\nblock out, and before you take these out of the module's input, run:",
+      inModules,
+    ),
+    ...commands(
+      "The modules also made these, and would destroy them along with their input. Import or move\nthose that the nodes need, such as their role, or else stop managing them:",
+      companions,
+    ),
+  ].join("\n");
+  const types = [...new Set(companions.map(({ type }) => type))].join(", ");
+  const notes = [
+    ...[...new Set(partial.map(blockOf))].map(
+      (block) => `Only some instances of ${block} were adopted, so it has no removed block.`,
+    ),
+    ...(companions.length > 0
+      ? [
+          `The modules also hold ${counted(companions.length, "resource")} that the nodes may need (${types}). Do not let those be destroyed.`,
+        ]
+      : []),
+  ];
+  return { removed, text, notes };
 }
 
 function blockOf({ address }: StateResource): string {
   return address.replace(INSTANCE_KEY, "");
 }
 
-/** People delete the module's call, as they cannot edit the module. That would take a pool's role with it. */
-function moduleNotes(removed: readonly string[], staying: readonly StateResource[]): string[] {
-  const moduleOf = (block: string): string => block.split(".").slice(0, -2).join(".");
-  return [...new Set(removed.map(moduleOf))].filter(Boolean).flatMap((module) => {
-    const others = staying.filter((resource) => blockOf(resource).startsWith(`${module}.`));
-    const types = [...new Set(others.map(({ type }) => type))].join(", ");
-    return others.length === 0
-      ? []
-      : `${module} also holds ${counted(others.length, "resource")} that the nodes may need (${types}). Before you delete its call or empty its input, move them out, or let go of the whole with one removed block from ${module}.`;
-  });
+/** The module's instance, or nothing at the root. */
+function moduleOf({ address }: StateResource): string {
+  return address.startsWith("module.") ? address.replace(LAST_RESOURCE, "") : "";
+}
+
+function commands(heading: string, resources: readonly StateResource[]): string[] {
+  const lines = resources.map(({ address }) => `  terraform state rm '${printable(address).replaceAll("'", "'\\''")}'`);
+  return lines.length === 0 ? [] : [[...heading.split("\n"), ...lines].map((line) => `# ${line}\n`).join("")];
 }

@@ -1,5 +1,6 @@
 import { adopt, AdoptionResult } from "../adopt/adopt";
 import { readInput } from "../adopt/input/read";
+import { MixedInput } from "../adopt/input/repeats";
 import { reportOf } from "../adopt/report";
 import { MissingBindings } from "../adopt/settle/trial";
 import { writeFiles } from "../adopt/write";
@@ -24,6 +25,7 @@ Options:
   --out DIR                  Write ${CODE_FILE}, ${REMOVED_FILE} and files/ there instead
   --force                    Overwrite those files
   --keep-state               The stack takes the state over: moved blocks, and no imports
+  --alias NAME               Of a state's Kubernetes objects, take only that provider's
   --openshift-version 4.18   The release of the cluster
   --format text|json         (default: text)
 
@@ -35,6 +37,7 @@ export const importCommand: Command = { usage: USAGE, run };
 function run(args: string[]): Outcome {
   const { values, positionals } = parseCall(args, {
     out: { type: "string" },
+    alias: { type: "string" },
     force: { type: "boolean" },
     "keep-state": { type: "boolean" },
     "openshift-version": { type: "string" },
@@ -56,8 +59,9 @@ function run(args: string[]): Outcome {
     throw new UsageError(`--keep-state needs one state, and the input has ${stateCount}`);
   let result: AdoptionResult;
   try {
-    result = adopt({ ...input, hasFolder: out !== undefined, keepsState, openshiftVersion });
+    result = adopt({ ...input, hasFolder: out !== undefined, keepsState, openshiftVersion }, values.alias);
   } catch (error) {
+    if (error instanceof MixedInput) return refusal([`managed-k8s: ${error.message}`]);
     if (!(error instanceof MissingBindings)) throw error;
     return refusal([`managed-k8s: the code needs bindings that are not installed; run: npm install ${error.message}`]);
   }

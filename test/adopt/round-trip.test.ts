@@ -70,7 +70,7 @@ const CASES: Record<string, Build[]> = {
   ...Object.fromEntries(
     (["eks", "rosa", "cce"] as const).map((platform) => [
       platform,
-      [...Object.values(FULL_POOLS[platform]), ...mutatedProps(platform, { seed: SEED, count: COUNT * 3 })].map(
+      [...Object.values(FULL_POOLS[platform]), ...mutatedProps(platform, { seed: SEED, count: COUNT * 5 })].map(
         (props: any): Build =>
           (stack) =>
             addPool(stack, platform, { ...props, cce: props.cce && { ...props.cce, password: undefined } }),

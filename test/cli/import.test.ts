@@ -68,12 +68,84 @@ test("--keep-state moves, imports nothing, and warns of what else the state hold
 });
 
 test("a resource with an instance that is left out gets no removed block, and the exit code is 1", () => {
-  const state = stateWith({ [`${ADDRESS}[0]`]: GROUP, [`${ADDRESS}[1]`]: { ...GROUP, node_group_name: "b" } });
+  const state = stateWith({
+    [`${ADDRESS}[0]`]: GROUP,
+    [`${ADDRESS}[1]`]: { ...GROUP, arn: `${GROUP.arn}b`, node_group_name: "b" },
+  });
   Object.assign(state.values.root_module.resources[1], { tainted: true });
   const { report, status } = runImport([state]);
   expect(status).toBe(1);
   expect(report).toMatch(/Not adopted: aws_eks_node_group.web\[1\]\n {2}it is tainted.*Only some instances/s);
   expect(report).not.toContain("removed {");
+  expect(report).toContain(`#   terraform state rm '${ADDRESS}[0]'\n`);
+});
+
+test("a module that cannot be edited gets commands, also for what else it made", () => {
+  const module = `module.eks.module.group["it's"]`;
+  const { removed } = asJson(
+    stateWith({
+      [`${module}.aws_eks_node_group.this[0]`]: GROUP,
+      [`${module}.aws_iam_role.this[0]`]: {},
+      "module.eks.aws_eks_cluster.this": {},
+    }),
+  );
+  expect(removed.match(/terraform state rm .*/g)).toEqual(
+    ["aws_eks_node_group", "aws_iam_role"].map(
+      (type) => `terraform state rm 'module.eks.module.group["it'\\''s"].${type}.this[0]'`,
+    ),
+  );
+});
+
+test("a state that is given twice counts once, and a group at two addresses is refused", () => {
+  expect(runImport([STATE, STATE])).toEqual(runImport([STATE]));
+  expect(runImport([stateWith({ [ADDRESS]: GROUP, [`${ADDRESS}2`]: GROUP })])).toMatchObject({
+    status: 2,
+    report: expect.stringContaining("have the same identity"),
+  });
+});
+
+test("the objects of two clusters never go into one stack", () => {
+  const manifest = (argument: string) => ({
+    apiVersion: "machineconfiguration.openshift.io/v1",
+    kind: "MachineConfig",
+    metadata: { name: "a", labels: { "machineconfiguration.openshift.io/role": "worker" } },
+    spec: { config: { ignition: { version: "3.2.0" } }, kernelArguments: [argument] },
+  });
+  const resources = ["east", "west"].map((name) => ({
+    mode: "managed",
+    type: "kubernetes_manifest",
+    name,
+    provider: `provider["example.com/hashicorp/kubernetes"].${name}`,
+    instances: [{ attributes: { manifest: manifest(name) } }],
+  }));
+  const file = { version: 4, serial: 1, resources };
+  expect(runImport([file])).toMatchObject({ status: 2, report: expect.stringContaining("--alias east, --alias west") });
+  expect(
+    synthCode(runImport([file], "--alias", "west").code).one("kubernetes_manifest").manifest.spec.kernelArguments,
+  ).toEqual(["west"]);
+  const shown = stateWith({
+    "kubernetes_manifest.east": { manifest: manifest("east") },
+    "kubernetes_manifest.west": { manifest: manifest("west") },
+  });
+  expect(runImport([shown])).toMatchObject({ status: 2, report: expect.stringContaining("terraform state pull") });
+});
+
+test("text that cdktf would take for a reference is left out, and a script's hash is never a script", () => {
+  expect(runImport([stateOf({ tags: { a: "${TfToken[TOKEN.1]}" } })])).toMatchObject({ status: 1, code: "" });
+  const volume = [{ size: 100, volumetype: "SSD" }];
+  const pool = {
+    id: "a",
+    cluster_id: "c",
+    name: "web",
+    flavor_id: "c7.xlarge.2",
+    key_pair: "ops",
+    initial_node_count: 1,
+    root_volume: volume,
+    data_volumes: volume,
+    postinstall: "da39".repeat(10),
+  };
+  const { ccePool } = synthCode(runImport([stateWith({ "huaweicloud_cce_node_pool.a": pool })]).code);
+  expect([ccePool.postinstall, ccePool.lifecycle.ignore_changes]).toEqual([undefined, ["postinstall"]]);
 });
 
 test("what breaks a rule is adopted with a waiver, and what no prop can say with an override", () => {
@@ -131,6 +203,50 @@ describe("secrets", () => {
     expect(report).toContain("Set TF_VAR_web_token");
   });
 
+  test("get a variable for each value, also where another pool's would fit", () => {
+    const subnets = [
+      ["subnet-0aaaaaaa", "subnet-0bbbbbbb"],
+      ["subnet-0ccccccc", "subnet-0aaaaaaa"],
+      ["subnet-0ddddddd", "subnet-0eeeeeee"],
+    ];
+    const groups = subnets.map(
+      (subnet_ids, at) =>
+        [`${ADDRESS}${at}`, { ...GROUP, arn: `${GROUP.arn}${at}`, node_group_name: `g${at}`, subnet_ids }] as const,
+    );
+    const marks = Object.fromEntries(groups.slice(0, 2).map(([address]) => [address, { subnet_ids: true }]));
+    const { code, variables } = asJson(stateWith(Object.fromEntries(groups), marks));
+    expect(variables.map(({ description }: any) => description)).toEqual([
+      `The subnet_ids[0] of ${ADDRESS}0`,
+      `The subnet_ids[1] of ${ADDRESS}0`,
+      `The subnet_ids[0] of ${ADDRESS}1`,
+    ]);
+    const [a, b, c] = variables.map(({ name }: any) => `\${var.${name}}`);
+    expect(
+      synthCode(code)
+        .all("aws_eks_node_group")
+        .map(({ subnet_ids }) => subnet_ids),
+    ).toEqual([[a, b], [c, a], subnets[2]]);
+  });
+
+  test("among an add-on's values are recognised, each as its own", () => {
+    const custom = {
+      db: { password: "hunter2a" },
+      ui: { password: "hunter2b" },
+      apiKey: "hunter2c",
+      url: "https://u:hunter2d@example.com",
+      level: "info",
+    };
+    const addon = {
+      id: "a",
+      cluster_id: "c",
+      template_name: "grafana",
+      version: "1.0.0",
+      values: [{ custom_json: JSON.stringify(custom) }],
+    };
+    const { code, variables } = asJson(stateWith({ "huaweicloud_cce_addon.a": addon }));
+    expect([variables.length, code.includes("hunter2"), code.includes('"info"')]).toEqual([4, false, true]);
+  });
+
   test("are found in encoded user data too", () => {
     const user_data = Buffer.from(`#!/bin/sh\nlogin ${tags.token}\n`).toString("base64");
     const template = { id: "lt-0a1b2c3d", name: "web", latest_version: 1, image_id: "ami-0a1b2c3d", user_data };
@@ -140,12 +256,13 @@ describe("secrets", () => {
       "aws_launch_template.web": template,
       "random_password.a": { result: tags.token },
     };
-    for (const marks of [
+    for (const marks of <Record<string, object>[]>[
       { "aws_launch_template.web": { user_data: true } },
       { "random_password.a": { result: true } },
     ]) {
       const { code, report, status } = runImport([stateWith(resources, marks)]);
       expect(status).toBe(0);
+      expect(report).toContain("The user_data of aws_launch_template.web, decoded from base64");
       expect(code + report).not.toMatch(new RegExp(`hunter2|${user_data.slice(0, 20)}`));
     }
   });

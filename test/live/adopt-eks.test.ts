@@ -159,7 +159,9 @@ test("in a new state they only import, and the old configuration lets go without
   await adopted.applyPlan();
   await adopted.expectEmptyPlan();
 
-  expect(report).toContain("module.pool also holds 2 resources that the nodes may need (aws_iam_role)");
+  expect(report).toContain("The modules also hold 2 resources that the nodes may need (aws_iam_role)");
+  const commands = Array.from(report.matchAll(/state rm '(.*)'/g), ([, address]) => address);
+  expect((await old.run(["state", "rm", "-dry-run", ...commands])).stdout.match(/Would remove/g)).toHaveLength(6);
   write("pool/main.tf", `variable "name" {}\n${ROLE}`);
   write("pools.tf", POOLS.slice(POOLS.indexOf('module "pool"')) + report.slice(report.indexOf("\nremoved {")));
   expect(Object.values((await old.plan()).changes)).toEqual(Array(14).fill("forget"));

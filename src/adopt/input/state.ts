@@ -46,13 +46,19 @@ function shownIn(module: Values): StateResource[] {
 function instancesOf(resource: Values): StateResource[] {
   const type = required(resource, "type");
   const base = [resource.string("module"), type, required(resource, "name")].filter(Boolean).join(".");
+  const provider =
+    resource
+      .string("provider")
+      ?.split(/\.?provider\[".*?"\]\.?/)
+      .filter(Boolean)
+      .join(".") || undefined;
   const current = resource.blocks("instances").filter(({ raw }) => !raw.deposed);
   return current.map(({ raw: { index_key: key, attributes, sensitive_attributes: paths, status } }) => {
     const index =
       typeof key === "string" ? `["${escapeForQuotes(toTemplate(key))}"]` : typeof key === "number" ? `[${key}]` : "";
     const values = withoutTypeWrappers(new Values(attributes).raw);
     const secrets = (Array.isArray(paths) ? paths : []).flatMap((path: unknown) => stringsIn(valueAt(values, path)));
-    return { address: base + index, type, values, secrets, isTainted: status === "tainted" };
+    return { address: base + index, type, values, secrets, isTainted: status === "tainted", provider };
   });
 }
 

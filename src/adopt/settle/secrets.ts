@@ -1,35 +1,40 @@
 import { gunzipSync } from "node:zlib";
+import { leavesOf } from "../../core/data";
 import { MOST_FILE_BYTES } from "../../core/input";
+import { plainValue } from "../../core/template";
 import { isBase64 } from "../../core/text";
+import { isInState, Source, titleOf } from "../adoption";
 import { ClusterReference, Code, CodeObject, mapParts, Secret } from "../code/nodes";
 import { asText } from "../code/shaped";
-
-/** Shorter text turns up by chance inside other values. */
-const SHORTEST_SOUGHT = 8;
+import { SHORTEST_SOUGHT } from "../secret-patterns";
 
 /** The text that the input marks as sensitive. Wherever a value holds one, the value becomes a variable. */
 export class KnownSecrets {
   private readonly exact: ReadonlySet<string>;
   private readonly sought: readonly string[];
+  /** One for each value, so that equal values stay equal and others never become so. */
+  private readonly variables = new Map<string, Secret>();
 
   public constructor(secrets: readonly string[]) {
     this.exact = new Set(secrets.flatMap(formsOf).flatMap((secret) => [secret, asText(secret)]));
     this.sought = [...this.exact].filter(({ length }) => length >= SHORTEST_SOUGHT);
   }
 
-  public hide(code: Code, hint: string, owner: string, name: string = "value"): Code {
+  /** `sources` are where the user is told to look for each value. */
+  public hide(code: Code, hint: string, sources: readonly Source[], name: string = "value"): Code {
     if (code instanceof ClusterReference) {
       const cluster = this.nameFor(code.hint);
-      return new ClusterReference(
-        code.platform,
-        code.identity,
-        cluster,
-        this.hide(code.options, cluster, "the cluster") as CodeObject,
-      );
+      const options = this.hide(code.options, cluster, sources) as CodeObject;
+      return new ClusterReference(code.platform, code.identity, cluster, options);
     }
     if (code instanceof Secret) return new Secret(this.nameFor(code.hint), this.redact(code.description));
-    if (typeof code !== "string") return mapParts(code, (part, key) => this.hide(part, hint, owner, key ?? name));
-    return this.isIn(code) ? new Secret(`${hint} ${name}`, this.redact(`The ${name} of ${owner}`)) : code;
+    if (typeof code !== "string") return mapParts(code, (part, key) => this.hide(part, hint, sources, key ?? name));
+    if (!this.isIn(code)) return code;
+    if (!this.variables.has(code)) {
+      const origin = originOf(code, sources) ?? `The ${name} of ${titleOf(sources[0])}`;
+      this.variables.set(code, new Secret(`${hint} ${name}`, this.unlikeOthers(this.redact(origin))));
+    }
+    return this.variables.get(code);
   }
 
   /** A hint that can stand in the code. */
@@ -44,6 +49,25 @@ export class KnownSecrets {
   private isIn(text: string): boolean {
     return this.exact.has(text) || formsOf(text).some((form) => this.sought.some((secret) => form.includes(secret)));
   }
+
+  /** Variables are told apart by their descriptions. */
+  private unlikeOthers(description: string): string {
+    const count = [...this.variables.values()].filter((other) => other.description.startsWith(description)).length;
+    return count === 0 ? description : `${description} (${count + 1})`;
+  }
+}
+
+function originOf(code: string, sources: readonly Source[]): string | undefined {
+  const texts = [code, plainValue(code)];
+  for (const source of sources) {
+    for (const [path, leaf] of leavesOf(isInState(source) ? source.values : source.object)) {
+      if (typeof leaf !== "string") continue;
+      const layer = formsOf(leaf).findIndex((form) => texts.includes(form));
+      if (layer >= 0)
+        return `The ${path} of ${titleOf(source)}${layer > 0 ? ", decoded from base64, byte for byte" : ""}`;
+    }
+  }
+  return undefined;
 }
 
 /** The text, and what it holds if it is base64, as user data and scripts are in a state. */

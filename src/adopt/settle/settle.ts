@@ -1,7 +1,7 @@
-import { Data } from "../../core/data";
+import { Data, leavesOf } from "../../core/data";
 import { pathSteps } from "../../core/rule";
 import { Adoption, Claim, Difference, isInState, Refusal, titleOf } from "../adoption";
-import { CodeObject, Commented, entriesOf, isCodeObject, Kept } from "../code/nodes";
+import { Code, CodeObject, Commented, entriesOf, isCodeObject, Kept, partsOf } from "../code/nodes";
 import { shaped } from "../code/shaped";
 import { isUnset } from "../values";
 import { differencesOf } from "./differences";
@@ -12,6 +12,8 @@ import { Declaration, MadeResource, Trials } from "./trial";
 // From all that is known of a running thing to the shortest code that leaves it as it is.
 
 const WAIVER_COMMENT = "What runs already breaks these rules. Remove one to see its fix.";
+
+const TOKEN_MARK_REASON = "its text has `TfToken[`, which cdktf would take for a reference";
 
 export interface SettledClaim extends Claim {
   readonly resource: MadeResource;
@@ -48,7 +50,12 @@ export function settle(
   const struct = `${construct}Props`;
   const imports = !keepsState || !isInState(source);
   const known = shaped(struct, imports ? merged(adoption.props, adoption.adoptProps) : adoption.props);
-  const full = secrets.hide(known, hint, titleOf(source)) as CodeObject;
+  const full = secrets.hide(
+    known,
+    hint,
+    claims.map((claim) => claim.source),
+  ) as CodeObject;
+  if (holdsTokenMark(full)) return { source, reason: TOKEN_MARK_REASON };
 
   const attempt = (props: CodeObject, waived: readonly string[]): Match | string => {
     const result = trials.run([{ construct, id, props: withWaivers(props, waived), providers }]);
@@ -62,6 +69,8 @@ export function settle(
     waived = [...waived, ...more];
     first = attempt(full, waived);
   }
+  if (holdsTokenMark(first.claims.flatMap(({ overrides }) => overrides.map(({ value }) => value))))
+    return { source, reason: TOKEN_MARK_REASON };
   const wanted = fingerprint(first);
   const isAsGood = (props: CodeObject): boolean => fingerprint(attempt(props, waived)) === wanted;
   const props = adoption.isMinimal ? full : simplify(full, struct, isAsGood);
@@ -69,7 +78,7 @@ export function settle(
     ...claim,
     overrides: claim.overrides.map((each) => ({
       ...each,
-      value: secrets.hide(each.value, hint, titleOf(claim.source), each.path),
+      value: secrets.hide(each.value, hint, [claim.source], each.path),
     })),
   }));
   return {
@@ -96,6 +105,12 @@ export function waivableIn(error: string): string[] {
 
 export function withoutPaths(error: string): string {
   return error.replace(/^stack\/[^:]*: /gm, "").replaceAll("\n", " Also: ");
+}
+
+function holdsTokenMark(code: Code): boolean {
+  return partsOf(code)
+    .flatMap((part) => (isCodeObject(part) ? Object.keys(part) : [part]))
+    .some((part) => typeof part === "string" && part.includes("TfToken["));
 }
 
 function merged(props: CodeObject, more: CodeObject): CodeObject {
@@ -150,7 +165,7 @@ function unknownArguments({ claims }: Match): string[] {
   return claims.flatMap(({ source, resource, compare }) => {
     if (typeof compare === "function" || !isInState(source)) return [];
     const unknown = Object.keys(source.values).filter(
-      (key) => !resource.knows(key) && !isUnset(source.values[key]) && !compare.ignored?.includes(key),
+      (key) => key !== "id" && !resource.knows(key) && !isUnset(source.values[key]) && !compare.ignored?.includes(key),
     );
     return unknown.length > 0
       ? [`The bindings lack ${unknown.join(", ")} of ${source.address}. If the plan changes one, add an override.`]
@@ -163,6 +178,8 @@ function fingerprint(result: Match | string): string | undefined {
   const claims = result.claims.map(({ resource, overrides, unmatched }) => [
     resource.address,
     unmatched,
+    // No state can be compared with a variable, so the same ones must stay in the same places.
+    [...leavesOf(resource.written)].filter(([, leaf]) => String(leaf).includes("var.")),
     resource.written.lifecycle,
     overrides,
     // The props below an override stay too, or they would be wrong once it is removed.

@@ -5,6 +5,7 @@ import { App, TerraformResource, TerraformStack, TerraformVariable, Testing, Tok
 import { Construct } from "constructs";
 import * as library from "../..";
 import { Data } from "../../core/data";
+import { shortHash } from "../../core/names";
 import { camelCase } from "../../core/spelling";
 import { Difference } from "../adoption";
 import {
@@ -101,7 +102,7 @@ export class Trials {
       const key = JSON.stringify([code.hint, code.description]);
       const variable =
         variables.get(key) ??
-        new TerraformVariable(stack, `secret ${variables.size}`, { type: "string", sensitive: true }).stringValue;
+        new TerraformVariable(stack, `secret ${shortHash(key, 16)}`, { type: "string", sensitive: true }).stringValue;
       variables.set(key, variable);
       return variable;
     };

@@ -2,13 +2,13 @@ import { CodeObject, Commented, Kept, Secret } from "../../code/nodes";
 import { Values } from "../../values";
 import { decoded, numberIn, prepaid } from "./machine";
 import { parsed } from "./objects";
-import { byId, CceRecipe } from "./recipe";
+import { byId, CceRecipe, Hide } from "./recipe";
 
 const DELETE_FLAGS = ["delete_evs", "delete_obs", "delete_sfs", "delete_efs"];
 
 export const CLUSTER: CceRecipe = {
   construct: "CceCluster",
-  props: (cluster, owner) => ({
+  props: (cluster, hide) => ({
     name: cluster.string("name"),
     vpcId: cluster.string("vpc_id"),
     subnetId: cluster.string("subnet_id"),
@@ -18,7 +18,7 @@ export const CLUSTER: CceRecipe = {
     ...masters(cluster),
     distributed: cluster.boolean("enable_distribute_management"),
     secretsKmsKeyId: cluster.block("encryption_config").string("kms_key_id"),
-    authenticatingProxy: proxy(cluster, owner),
+    authenticatingProxy: proxy(cluster, hide),
     agencyName: cluster.string("agency_name"),
     componentSettings: Object.fromEntries(cluster.blocks("component_configurations").map(component)),
     timezone: cluster.string("timezone"),
@@ -87,12 +87,12 @@ function masters(cluster: Values): CodeObject {
   };
 }
 
-function proxy(cluster: Values, owner: string): CodeObject | undefined {
+function proxy(cluster: Values, hide: Hide): CodeObject | undefined {
   if (!cluster.string("authenticating_proxy_ca")) return undefined;
   const part = (key: string): Secret => {
     const stored = cluster.string(`authenticating_proxy_${key}`) ?? "";
     const form = decoded(stored) === stored ? "" : ", decoded from the state's base64";
-    return new Secret(`${owner} proxy ${key}`, `The authenticating_proxy_${key} of ${owner}${form}`);
+    return hide(`authenticating_proxy_${key}`, form);
   };
   return { caCertificate: part("ca"), certificate: part("cert"), privateKey: part("private_key") };
 }

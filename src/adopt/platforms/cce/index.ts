@@ -1,6 +1,6 @@
 import { UNREAD } from "../../../cluster/cce/adoption";
 import { Adopter, Adoption, Inventory, Refusal, StateResource } from "../../adoption";
-import { ClusterReference, CodeObject, Commented, Kept, Provider } from "../../code/nodes";
+import { ClusterReference, CodeObject, Commented, Kept, Provider, Secret } from "../../code/nodes";
 import { isUnset, Values } from "../../values";
 import { CLUSTER } from "./cluster";
 import { ATTACHED_NODE, NODE, POOL } from "./machines";
@@ -41,7 +41,10 @@ function adoptOne(source: StateResource, recipe: CceRecipe, { resources, keepsSt
     hint,
     props: {
       ...placeOf(values, resources),
-      ...recipe.props(values, hint),
+      ...recipe.props(
+        values,
+        (path, form = "") => new Secret(`${hint} ${path}`, `The ${path} of ${source.address}${form}`),
+      ),
       timeouts: values.timeouts(),
       lifecycle:
         ignored.length > 0

@@ -1,6 +1,7 @@
 import { survivesTerraform } from "../../../core/text";
 import { Code, CodeObject, Secret } from "../../code/nodes";
 import { Values } from "../../values";
+import { Hide } from "./recipe";
 
 // What pools and single nodes share.
 
@@ -28,14 +29,14 @@ export function kubelet(params: Values): CodeObject {
   };
 }
 
-export function secretOf(values: Values, key: string, owner: string): Secret | undefined {
-  return values.string(key) ? new Secret(`${owner} ${key}`, `The ${key} of ${owner}, as the state has it`) : undefined;
+export function secretOf(values: Values, key: string, hide: Hide): Secret | undefined {
+  return values.string(key) ? hide(key) : undefined;
 }
 
-export function installOptions(machine: Values, owner: string): CodeObject {
+export function installOptions(machine: Values, hide: Hide): CodeObject {
   return {
     keyPair: machine.string("key_pair"),
-    password: secretOf(machine, "password", owner),
+    password: secretOf(machine, "password", hide),
     os: machine.string("os"),
     runtime: machine.string("runtime"),
     storage: machine.one("storage", storage),
@@ -44,15 +45,15 @@ export function installOptions(machine: Values, owner: string): CodeObject {
   };
 }
 
-export function machineOptions(machine: Values, owner: string): CodeObject {
+export function machineOptions(machine: Values, hide: Hide): CodeObject {
   const params = machine.block("extend_params");
   return {
-    ...installOptions(machine, owner),
+    ...installOptions(machine, hide),
     imageId: params.string("node_image_id"),
     rootVolume: machine.one("root_volume", volume),
     dataVolumes: machine.blocks("data_volumes").map(volume),
-    preInstallScript: script(params, "preinstall", owner),
-    postInstallScript: script(params, "postinstall", owner),
+    preInstallScript: script(params, "preinstall", hide),
+    postInstallScript: script(params, "postinstall", hide),
     containerSizeGiB: params.nonZero("docker_base_size"),
     nicQueues: queuesIn(params.string("node_multi_queue")),
     nicThreshold: params.string("nic_threshold"),
@@ -91,13 +92,10 @@ export function hasHashedScript(machine: Values): boolean {
   return ["preinstall", "postinstall"].some((key) => HASH.test(machine.block("extend_params").string(key) ?? ""));
 }
 
-function script(params: Values, key: string, owner: string): Code {
+function script(params: Values, key: string, hide: Hide): Code {
   const stored = params.string(key);
   if (stored === undefined || !HASH.test(stored)) return stored && decoded(stored);
-  return new Secret(
-    `${owner} ${key}`,
-    `The ${key} script of ${owner} as text, byte for byte. The state has only its hash`,
-  );
+  return hide(key, ", as text, byte for byte. The state has only its hash");
 }
 
 function volume(block: Values): CodeObject {

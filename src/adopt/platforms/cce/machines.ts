@@ -21,14 +21,14 @@ const MACHINE = {
 
 export const POOL: CceRecipe = {
   construct: "ManagedNodePool",
-  props: (pool, owner) => ({
+  props: (pool, hide) => ({
     name: new Kept(pool.string("name")),
     instanceTypes: [pool.string("flavor_id")],
     ...size(pool),
     spot: isSpot(pool),
     ...kubernetesProps(pool),
     kubelet: kubelet(pool.block("extend_params")),
-    cce: { ...placement(pool), ...machineOptions(pool, owner), ...policies(pool) },
+    cce: { ...placement(pool), ...machineOptions(pool, hide), ...policies(pool) },
   }),
   adoptProps: (pool) => ({ cce: byId(pool) }),
   compare: {
@@ -37,6 +37,8 @@ export const POOL: CceRecipe = {
     ignored: ["initial_node_count", "ignore_initial_node_count", "extension_scale_groups.metadata.uid"],
     defaults: { ...MACHINE.defaults, availability_zone: "random", type: "vm" },
   },
+  // The state has only their hashes.
+  ignoreChanges: () => SCRIPTS,
   setInPlace: ["password", "enable_force_new"],
   notes: [
     "The first plan may set initial_node_count and ignore_initial_node_count in place, which keeps the pool's size.",
@@ -45,17 +47,17 @@ export const POOL: CceRecipe = {
 
 export const NODE: CceRecipe = {
   construct: "CceNode",
-  props: (node, owner) => ({
+  props: (node, hide) => ({
     name: node.string("name"),
     instanceType: node.string("flavor_id"),
     zone: node.string("availability_zone"),
     spot: isSpot(node),
     ...kubernetesProps(node),
     kubelet: kubelet(node.block("extend_params")),
-    ...machineOptions(node, owner),
+    ...machineOptions(node, hide),
     // They ran once, when the node was made.
     ...(hasHashedScript(node) && { preInstallScript: undefined, postInstallScript: undefined }),
-    privateKey: secretOf(node, "private_key", owner),
+    privateKey: secretOf(node, "private_key", hide),
     subnetId: node.string("subnet_id"),
     privateIp: node.string("fixed_ip"),
     additionalSubnetIds: node.blocks("extension_nics").map((nic) => nic.string("subnet_id")),
@@ -74,13 +76,13 @@ export const NODE: CceRecipe = {
 
 export const ATTACHED_NODE: CceRecipe = {
   construct: "CceNodeAttach",
-  props: (node, owner) => ({
+  props: (node, hide) => ({
     serverId: node.string("server_id"),
     name: node.string("name"),
     ...kubernetesProps(node),
     kubelet: kubelet(node),
-    ...installOptions(node, owner),
-    privateKey: secretOf(node, "private_key", owner),
+    ...installOptions(node, hide),
+    privateKey: secretOf(node, "private_key", hide),
     imageId: node.string("image_id"),
     rootVolumeKmsKeyId: node.string("system_disk_kms_key_id"),
     lvmConfig: node.string("lvm_config"),

@@ -1,24 +1,26 @@
 import { isPlainObject } from "../../../core/data";
 import { mebibytes } from "../../../core/quantities";
-import { Code, CodeObject, Kept, mapParts, Secret } from "../../code/nodes";
+import { fieldPath } from "../../../core/rule";
+import { Code, CodeObject, isCodeList, Kept, mapParts } from "../../code/nodes";
+import { looksSecret } from "../../secret-patterns";
 import { Values } from "../../values";
-import { byId, CceRecipe } from "./recipe";
+import { byId, CceRecipe, Hide } from "./recipe";
 
 // What is in a cluster, apart from its nodes.
 
 /** The provider marks none of an add-on's values as sensitive. */
-const SECRET_KEY = /password|passwd|secret(_?key)?$|token$|private_?key|(^|_)sk$/i;
+const SECRET_KEY = /(passw(or)?d|secret|token|(secret|access|private|api)_?key|[._]sk)(\[\d+\])?\W*$/i;
 const ADDED_BY_SERVER = /^([\w.-]+\.)?kubernetes\.io\/(?!(enforce|audit|warn)(-version)?$)/;
 
 export const ADDON: CceRecipe = {
   construct: "CceAddon",
   nameIn: "template_name",
-  props(addon, owner) {
+  props(addon, hide) {
     const values = addon.block("values");
     const part = (name: string): Code => {
       const own = parsed(values.string(`${name}_json`)) ?? values.map(name);
       return isPlainObject(own) && Object.keys(own).length > 0
-        ? new Kept(withoutSecrets(own as CodeObject, owner))
+        ? new Kept(withoutSecrets(own as CodeObject, hide, name))
         : undefined;
     };
     return {
@@ -87,8 +89,8 @@ function metadata(object: Values): CodeObject {
   return { labels: own("labels"), annotations: own("annotations") };
 }
 
-function withoutSecrets(code: Code, owner: string, key: string = ""): Code {
-  if (typeof code === "string" && code !== "" && SECRET_KEY.test(key))
-    return new Secret(`${owner} ${key}`, `The value ${key} of the add-on ${owner}`);
-  return mapParts(code, (part, inner) => withoutSecrets(part, owner, inner ?? key));
+function withoutSecrets(code: Code, hide: Hide, path: string): Code {
+  if (typeof code === "string") return code !== "" && (SECRET_KEY.test(path) || looksSecret(code)) ? hide(path) : code;
+  if (isCodeList(code)) return code.map((item, index) => withoutSecrets(item, hide, `${path}[${index}]`));
+  return mapParts(code, (part, key = "") => withoutSecrets(part, hide, fieldPath(path, key)));
 }

@@ -2,11 +2,10 @@ import { Data, isPlainObject } from "../../../core/data";
 import { fieldPath } from "../../../core/rule";
 import { decompress } from "../../../openshift/ignition/data-url";
 import { Code, CodeObject, Secret } from "../../code/nodes";
+import { looksSecret, SHORTEST_SOUGHT } from "../../secret-patterns";
 
 // A secret's variable stands for the whole field, encoded as it is, so the object keeps its bytes.
 
-/** Shorter text turns up by chance inside other values. */
-const SHORTEST_SOUGHT = 8;
 const MOST_LAYERS = 4;
 const MOST_BYTES = 128 * 1024 * 1024;
 
@@ -14,17 +13,6 @@ const MOST_BYTES = 128 * 1024 * 1024;
 const SECRET_FIELD = /\.(passwordHash|keyFile\.source|httpHeaders\[\d+\]\.value|internalRegistryPullSecret)$/i;
 const SECRET_FILE =
   /(\.(key|keytab|p12|pfx|secrets)|\/(g?shadow|chrony\.keys|kubelet\/config\.json)|key-?file)$|\/(cryptsetup|luks)-keys/i;
-const SECRET_TEXT = [
-  /PRIVATE KEY( BLOCK)?-----/,
-  // A pull secret, a kubeconfig, or Ignition inside Ignition.
-  /"(auths|passwordHash|keyFile)"\s{0,9}:|client-key-data"?: ?"?\w/i,
-  // A crypt(3) hash.
-  /\$(1|2[aby]|5|6|7|g?y)\$[\w./=$]{20}/,
-  // A URL with a password.
-  /:\/\/[^\s/:@]{1,99}:[^\s/@$]{1,200}@/,
-  // A setting such as `password=x`, unless it is a comment, a variable, a path or a switch.
-  /^[^#\n]{0,200}(password(_in)?|secret|token|psk|(secret|access|private|api)[_-]?key)"? {0,9}[=:] {0,9}["']?(?!yes|no|true|false)[^\s"'$`/{(<%]{4}/im,
-];
 
 /** Finds what must not be printed, also where it is encoded. */
 export class SecretFinder {
@@ -47,9 +35,7 @@ export class SecretFinder {
     const title = `${String(object.kind)}/${String((object.metadata as Data).name)}`;
     const exact = new Set(marked.map((secret) => asBytes(secret.trim())));
     const holdsSecret = (layer: string): boolean =>
-      exact.has(layer.trim()) ||
-      this.sought.some((secret) => layer.includes(secret)) ||
-      SECRET_TEXT.some((pattern) => pattern.test(layer));
+      exact.has(layer.trim()) || this.sought.some((secret) => layer.includes(secret)) || looksSecret(layer);
     return mapText(object, "", (text, path, file) => {
       if (text === "" || ["apiVersion", "kind", "metadata.name"].includes(path)) return text;
       const isSource = /\.source$/i.test(path);

@@ -58,9 +58,10 @@ function manifestsOf(resource: StateResource): Data[] {
   if (resource.type === "kubernetes_manifest") return [values.block("manifest").raw];
   if (resource.type !== "kubectl_manifest") return [];
   const namespace = values.string("override_namespace");
-  return documentsIn(values.raw.yaml_body).map((object) =>
-    namespace ? { ...object, metadata: { ...new Values(object.metadata).raw, namespace } } : object,
-  );
+  // That provider applies only the first document.
+  return documentsIn(values.raw.yaml_body)
+    .slice(0, 1)
+    .map((object) => (namespace ? { ...object, metadata: { ...new Values(object.metadata).raw, namespace } } : object));
 }
 
 function documentsIn(text: unknown): Data[] {

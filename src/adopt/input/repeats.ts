@@ -1,0 +1,67 @@
+import { addIfNew } from "../../core/data";
+import { StateResource } from "../adoption";
+import { Values } from "../values";
+
+// One running thing must get one construct, and objects of two clusters must never get one provider.
+
+const KUBERNETES_TYPE = /^(kubernetes_|kubectl_|helm_)/;
+const NO_ALIAS = "default";
+
+/** Input that mixes what must stay apart. The message says how to part it. */
+export class MixedInput extends Error {}
+
+/** Without what a second copy of the state repeats. */
+export function withoutCopies(resources: readonly StateResource[]): StateResource[] {
+  const seen = new Set<string>();
+  return resources.filter(
+    (each) => !identityOf(each) || isKubernetes(each) || addIfNew(seen, each.address + identityOf(each)),
+  );
+}
+
+/** Leaves out the Kubernetes objects of other providers. */
+export function withAlias(resources: readonly StateResource[], alias: string | undefined): readonly StateResource[] {
+  return alias === undefined
+    ? resources
+    : resources.filter((each) => !isKubernetes(each) || (each.provider ?? NO_ALIAS) === alias);
+}
+
+/** Throws unless these can all go into one stack. */
+export function checkApart(resources: readonly StateResource[]): void {
+  const aliases = new Set(resources.filter(isKubernetes).map(({ provider = NO_ALIAS }) => provider));
+  if (aliases.size > 1) {
+    const choices = [...aliases].map((alias) => `--alias ${alias}`).join(", ");
+    throw new MixedInput(
+      `the Kubernetes objects come through several providers, so perhaps from several clusters; run it once with each of: ${choices}`,
+    );
+  }
+  const first = new Map<string, StateResource>();
+  for (const each of new Set(resources)) {
+    const identity = identityOf(each);
+    const twin = identity && first.get(identity);
+    if (identity) first.set(identity, each);
+    if (!twin) continue;
+    const fix = isKubernetes(each)
+      ? "if they are in two clusters, give one state file at a time, from: terraform state pull"
+      : "take one of them out of its state first";
+    throw new MixedInput(`${twin.address} and ${each.address} have the same identity; ${fix}`);
+  }
+}
+
+function isKubernetes({ type }: StateResource): boolean {
+  return KUBERNETES_TYPE.test(type);
+}
+
+function identityOf({ type, values }: StateResource): string | undefined {
+  const read = new Values(values);
+  const metadata = read.block("manifest").block("metadata");
+  const key = read.string("arn") ?? read.string("id") ?? metadata.string("name");
+  const more = [
+    values.name,
+    values.namespace,
+    values.cluster,
+    values.cluster_id,
+    read.block("manifest").raw.kind,
+    metadata.raw.namespace,
+  ];
+  return key && JSON.stringify([type, key, ...more]);
+}
