@@ -1,3 +1,4 @@
+import { isAscii } from "node:buffer";
 import { closeSync, existsSync, fstatSync, openSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { addIfNew } from "./data";
@@ -56,7 +57,8 @@ export function decodeText(bytes: Buffer): string {
   const encoding = mark === "fffe" ? "utf-16le" : mark === "feff" ? "utf-16be" : "utf-8";
   let text: string;
   try {
-    text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    // Terraform's JSON is usually ASCII, which is several times faster to decode.
+    text = isAscii(bytes) ? bytes.toString("latin1") : new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch {
     const lenient = new TextDecoder(encoding).decode(bytes);
     const line = lenient.slice(0, lenient.indexOf("\uFFFD")).split("\n").length;
@@ -64,7 +66,7 @@ export function decodeText(bytes: Buffer): string {
   }
   if (text.includes("\0"))
     throw new InputError("it has NUL bytes, so it is binary or UTF-16 with no mark; save it as UTF-8");
-  return text.replace(/\r\n?/g, "\n");
+  return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
 }
 
 export function isFolder(path: string): boolean {

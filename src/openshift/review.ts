@@ -25,8 +25,12 @@ export interface Review {
   readonly unknownFields: string[];
 }
 
-/** Judges one manifest alone, whether props or a file gave it. The findings' paths are those of the manifest. */
-export function review(object: Data, kind: Kind, circumstances: Circumstances): Review {
+/**
+ * Judges one manifest alone, whether props or a file gave it. The findings' paths are those of the manifest.
+ *
+ * Without `runsRules`, it is only read against its schemas.
+ */
+export function review(object: Data, kind: Kind, circumstances: Circumstances, runsRules: boolean = true): Review {
   const crd = conform<{ metadata?: ObjectMeta; spec?: Spec }>(object, schemaOf(kind), "");
   const { metadata = {}, spec = {} } = crd.copy;
   const version = declaredVersion(spec.config);
@@ -46,7 +50,7 @@ export function review(object: Data, kind: Kind, circumstances: Circumstances): 
     ...under(knownIgnitionKeys, ignoredKeys(ignition, version, circumstances)),
     ...under(ignitionTypes, ignition.invalid.map(withRightPlace)),
     ...under(kubeletTypes, [...asWarnings(kubelet.unknown), ...kubelet.invalid]),
-    ...runRules(rules, subject).filter(({ finding }) => !isUnread(finding, hidden)),
+    ...runRules(runsRules ? rules : [], subject).filter(({ finding }) => !isUnread(finding, hidden)),
   ];
   // A key in another case is only a warning, as it is read.
   const strays = [...crd.unknown, ...ignition.unknown, ...kubelet.unknown].filter(({ severity }) => !severity);

@@ -36,6 +36,9 @@ const ACTIONS: Readonly<Record<string, Action | undefined>> = {
   "create,forget": "create",
 };
 
+/** Most of a large plan stays as it is. Of that, only these types can bear on what changes. */
+const MAY_BE_CONTEXT = /eks|launch_template|kube|rhcs|cce|helm|flux|file/;
+
 const REASONS: Readonly<Record<string, string | undefined>> = {
   replace_because_tainted: "it is tainted, as an earlier apply failed",
   replace_by_request: "the plan was made with -replace",
@@ -44,7 +47,9 @@ const REASONS: Readonly<Record<string, string | undefined>> = {
 
 export function readPlan(plan: Data): ReadPlan {
   const secrets = new Set(sensitiveVariables(plan));
-  const changes = ((plan.resource_changes ?? []) as ResourceChange[]).filter(({ mode }) => mode !== "data");
+  const changes = ((plan.resource_changes ?? []) as ResourceChange[]).filter(
+    ({ mode, type, change }) => mode !== "data" && (change.actions[0] !== "no-op" || MAY_BE_CONTEXT.test(type)),
+  );
   const providerOf = providersIn(plan);
   return {
     resources: changes.map((change) => resourceOf(change, secrets, providerOf)),

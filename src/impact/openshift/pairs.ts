@@ -58,7 +58,8 @@ export function pairsOf(objects: ClusterObjects): Pair[] {
 export function manifestsOf(pairs: readonly Pair[], release: string): Sides<Manifest[]> {
   const read = (pair: Pair, data: Data | undefined): Manifest[] => {
     if (!data || !isKind(pair.kind)) return [];
-    const reviewed = review(data, pair.kind, { release, isApplied: false, isTyped: () => false });
+    // One that stays as it is breaks the same rules on both sides.
+    const reviewed = review(data, pair.kind, { release, isApplied: false, isTyped: () => false }, isChanged(pair));
     return [{ ...reviewed, pair, title: JSON.stringify(pair.name ?? "") }];
   };
   const before = pairs.map((pair) => read(pair, pair.before));
