@@ -1,4 +1,4 @@
-import { counted, printable } from "../core/printable";
+import { counted, printableLines } from "../core/printable";
 import { Adopted, AdoptionResult } from "./adopt";
 
 /** What the user must know before the plan. The `removed` blocks are not in it. */
@@ -11,7 +11,7 @@ export function reportOf({ adopted, left, passedOver, notes, program }: Adoption
     ...notes,
     `Wrote ${counted(adopted.length, "construct")}${left.length > 0 ? `, and left ${left.length} out` : ""}.${others.length > 0 ? ` Passed over ${others.join(", ")}.` : ""}`,
   ];
-  return lines.map((line) => `${printable(line)}\n`).join("");
+  return printableLines(lines);
 }
 
 function linesOf({ construct, id, resources, waived, added, notes }: Adopted): string[] {

@@ -1,11 +1,11 @@
 import { STANDARD_INPUT } from "../core/input";
-import { counted, printable } from "../core/printable";
+import { counted, printableLines } from "../core/printable";
 import { Severity } from "../core/rule";
 import { checkFiles, CheckResult } from "../openshift/check";
 import { describeOtherKinds } from "../openshift/manifest-files";
 import { OPENSHIFT_RULES } from "../openshift/rules/catalog";
 import { DEFAULT_VERSION } from "../openshift/versions";
-import { choiceOf, Command, EXIT, Outcome, parseCall, releaseFrom, UsageError } from "./command";
+import { cannotBeRead, choiceOf, Command, EXIT, Outcome, parseCall, releaseFrom, UsageError } from "./command";
 
 const USAGE = `Usage: managed-k8s check [options] FILE|DIR...
 
@@ -43,11 +43,7 @@ function run(args: string[]): Outcome {
   const fails = result.findings.some(({ severity }) => severity === "error" || threshold === "warning");
   return {
     stdout: format === "json" ? asJson(result, release) : asText(result),
-    stderr: linesOf(
-      result.unreadable.map(
-        ({ file, line, message }) => `${line ? `${file}:${line}` : file}: cannot be read: ${message}`,
-      ),
-    ),
+    stderr: printableLines(result.unreadable.map(cannotBeRead)),
     status: result.unreadable.length > 0 ? EXIT.unusable : fails ? EXIT.findings : EXIT.fine,
   };
 }
@@ -60,7 +56,7 @@ function asText(result: CheckResult): string {
     ...(otherKinds.size > 0 ? [`Passed over ${describeOtherKinds(otherKinds)}.`] : []),
     ...(unreadable.length > 0 ? [`Could not read ${counted(unreadable.length, "input")}.`] : []),
   ];
-  return linesOf([
+  return printableLines([
     ...findings.map(
       ({ file, line, severity, kind, name, message }) =>
         `${file}:${line}: ${severity}: ${name ? `${kind}/${name}` : kind}: ${message}`,
@@ -83,8 +79,4 @@ function asJson(result: CheckResult, openshiftVersion: string): string {
 
 function countOf(wanted: Severity, { findings }: CheckResult): number {
   return findings.filter(({ severity }) => severity === wanted).length;
-}
-
-function linesOf(lines: string[]): string {
-  return lines.map((line) => `${printable(line)}\n`).join("");
 }

@@ -1,4 +1,6 @@
 import { parseArgs, ParseArgsConfig } from "node:util";
+import type { UnreadableFile } from "../cluster/objects/files";
+import { placeIn } from "../core/input";
 import { suggest } from "../core/spelling";
 import { DEFAULT_VERSION, releaseOf, VERSION_FIX } from "../openshift/versions";
 
@@ -54,4 +56,8 @@ export function releaseFrom(version: string = DEFAULT_VERSION): string {
   const release = releaseOf(version);
   if (!release) throw new UsageError(`--openshift-version is ${JSON.stringify(version)}; ${VERSION_FIX}`);
   return release;
+}
+
+export function cannotBeRead({ file, line, message }: UnreadableFile): string {
+  return `${placeIn(file, line)}: cannot be read: ${message}`;
 }

@@ -5,8 +5,8 @@ import { reportOf } from "../adopt/report";
 import { MissingBindings } from "../adopt/settle/trial";
 import { writeFiles } from "../adopt/write";
 import { STANDARD_INPUT } from "../core/input";
-import { printable } from "../core/printable";
-import { choiceOf, Command, EXIT, Outcome, parseCall, releaseFrom, UsageError } from "./command";
+import { printableLines } from "../core/printable";
+import { cannotBeRead, choiceOf, Command, EXIT, Outcome, parseCall, releaseFrom, UsageError } from "./command";
 
 const CODE_FILE = "main.ts";
 // Not .tf, so that it does nothing until it is put into the old configuration.
@@ -51,10 +51,7 @@ function run(args: string[]): Outcome {
   if (out === "" || (force && out === undefined)) throw new UsageError("give the folder to write to with --out");
 
   const { unreadable, stateCount, ...input } = readInput(positionals);
-  if (unreadable.length > 0)
-    return refusal(
-      unreadable.map(({ file, line, message }) => `${line ? `${file}:${line}` : file}: cannot be read: ${message}`),
-    );
+  if (unreadable.length > 0) return refusal(unreadable.map(cannotBeRead));
   if (keepsState && stateCount !== 1)
     throw new UsageError(`--keep-state needs one state, and the input has ${stateCount}`);
   let result: AdoptionResult;
@@ -84,5 +81,5 @@ function asJson({ program, ...rest }: AdoptionResult, written: readonly string[]
 }
 
 function refusal(lines: readonly string[]): Outcome {
-  return { stderr: lines.map((line) => `${printable(line)}\n`).join(""), status: EXIT.unusable };
+  return { stderr: printableLines(lines), status: EXIT.unusable };
 }

@@ -69,6 +69,23 @@ export function decodeText(bytes: Buffer): string {
   return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
 }
 
+/** `decodeText`, for what Terraform wrote. A binary plan is refused with `onBinaryPlan`. */
+export function decodeTerraformOutput(bytes: Buffer, onBinaryPlan: string): string {
+  const start = bytes.toString("hex", 0, 4);
+  if (start === "504b0304") throw new InputError(onBinaryPlan);
+  if (start.startsWith("1f8b")) throw new InputError("it is compressed; unpack it with gunzip");
+  return decodeText(bytes);
+}
+
+export function unlessBlank(text: string): string {
+  if (!/\S/.test(text)) throw new InputError("it is empty; did the command that wrote it fail?");
+  return text;
+}
+
+export function placeIn(file: string, line: number | undefined): string {
+  return line ? `${file}:${line}` : file;
+}
+
 export function isFolder(path: string): boolean {
   return path !== STANDARD_INPUT && withFileErrors(() => statSync(path).isDirectory());
 }

@@ -2,7 +2,7 @@ import { Construct } from "constructs";
 import { DNS_SUBDOMAIN } from "../cluster/label-checks";
 import { hiddenByToken, wrongType } from "../core/core-rules";
 import { leavesOf } from "../core/data";
-import { STANDARD_INPUT } from "../core/input";
+import { STANDARD_INPUT, placeIn } from "../core/input";
 import { Problems, throwTogether } from "../core/problems";
 import { readProps } from "../core/read-props";
 import { Finding, under } from "../core/rule";
@@ -49,7 +49,7 @@ export function buildInclude(include: Construct, given: ManifestIncludeProps): O
   // No waiver applies: an object that went missing here would be deleted from the cluster.
   const refusals = new Problems(include.node.path);
   for (const { file, line, message } of unreadable)
-    refusals.add(localFiles, { path: line ? `${file}:${line}` : file, fix: message });
+    refusals.add(localFiles, { path: placeIn(file, line), fix: message });
   if (manifests.length + unreadable.length === 0) {
     refusals.add(localFiles, {
       path: "paths",

@@ -1,5 +1,13 @@
 import { ObjectInFile, objectsInText, readObjectFiles, UnreadableFile } from "../../cluster/objects/files";
-import { decodeText, InputError, isFolder, MOST_FILE_BYTES, MOST_JSON_BYTES, readBytes } from "../../core/input";
+import {
+  decodeTerraformOutput,
+  InputError,
+  isFolder,
+  MOST_FILE_BYTES,
+  MOST_JSON_BYTES,
+  readBytes,
+  unlessBlank,
+} from "../../core/input";
 import { jsonObjectsIn } from "../../core/json";
 import { MEBIBYTE } from "../../core/units";
 import { StateResource } from "../adoption";
@@ -34,11 +42,9 @@ export function readInput(paths: readonly string[]): Input {
 
 function readFile(file: string): Partial<Input> {
   const bytes = readBytes(file, MOST_JSON_BYTES);
-  if (bytes.toString("hex", 0, 4) === "504b0304")
-    throw new InputError(`it is a binary plan, and a state is needed; run: ${STATE_COMMAND}`);
-  if (bytes.toString("hex", 0, 2) === "1f8b") throw new InputError("it is compressed; unpack it with gunzip");
-  const text = decodeText(bytes);
-  if (!/\S/.test(text)) throw new InputError("it is empty; did the command that wrote it fail?");
+  const text = unlessBlank(
+    decodeTerraformOutput(bytes, `it is a binary plan, and a state is needed; run: ${STATE_COMMAND}`),
+  );
   const isManifest = /^(apiVersion|kind):/m.test(text);
   const states = isManifest ? [] : jsonObjectsIn(text, isState).filter(isState);
   if (states.length > 1) throw new InputError(`it holds ${states.length} states; give each in a file of its own`);

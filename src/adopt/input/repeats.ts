@@ -13,9 +13,10 @@ export class MixedInput extends Error {}
 /** Without what a second copy of the state repeats. */
 export function withoutCopies(resources: readonly StateResource[]): StateResource[] {
   const seen = new Set<string>();
-  return resources.filter(
-    (each) => !identityOf(each) || isKubernetes(each) || addIfNew(seen, each.address + identityOf(each)),
-  );
+  return resources.filter((each) => {
+    const identity = identityOf(each);
+    return !identity || isKubernetes(each) || addIfNew(seen, each.address + identity);
+  });
 }
 
 /** Leaves out the Kubernetes objects of other providers. */

@@ -7,6 +7,7 @@ import {
   isFolder,
   readBytes,
   STANDARD_INPUT,
+  unlessBlank,
   withFileErrors,
 } from "../../core/input";
 import { pathSteps } from "../../core/rule";
@@ -58,8 +59,7 @@ export function readObjectFiles(paths: readonly string[], ofInterest: string | R
     result.fileCount++;
     const bytes = readBytes(file);
     try {
-      const text = decodeText(bytes);
-      if (text.trim() === "") throw new InputError("it is empty; did the command that wrote it fail?");
+      const text = unlessBlank(decodeText(bytes));
       for (const found of objectsInText(text, file)) {
         if (found) result.objects.push(found);
         else result.strayCount++;

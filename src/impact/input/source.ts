@@ -1,6 +1,7 @@
-import { decodeText, InputError, MOST_JSON_BYTES, readBytes } from "../../core/input";
+import { decodeTerraformOutput, InputError, MOST_JSON_BYTES, placeIn, readBytes, unlessBlank } from "../../core/input";
 
 export const SHOW_COMMAND = "terraform plan -out=tfplan && terraform show -json tfplan > plan.json";
+const BINARY_PLAN = "it is a binary plan; convert it with: terraform show -json FILE > plan.json";
 
 /** A file, a folder or standard input, or with `text`, what a program has in memory. */
 export interface Source {
@@ -12,7 +13,7 @@ export interface Source {
 /** Input that cannot be used. The message names the source, and never quotes it. */
 export class UnusableInput extends Error {
   public constructor(name: string, cause: string, line?: number) {
-    super(`${line ? `${name}:${line}` : name}: ${cause}`);
+    super(`${placeIn(name, line)}: ${cause}`);
   }
 }
 
@@ -27,17 +28,7 @@ export function about<T>(name: string, step: () => T): T {
 }
 
 export function textOf({ name, text }: Source): string {
-  return about(name, () => {
-    const read = text?.replace(/^\uFEFF/, "") ?? decodeFile(readBytes(name, MOST_JSON_BYTES));
-    if (!/\S/.test(read)) throw new InputError("it is empty; did the command that wrote it fail?");
-    return read;
-  });
-}
-
-function decodeFile(bytes: Buffer): string {
-  const start = bytes.toString("hex", 0, 4);
-  if (start === "504b0304")
-    throw new InputError("it is a binary plan; convert it with: terraform show -json FILE > plan.json");
-  if (start.startsWith("1f8b")) throw new InputError("it is compressed; unpack it with gunzip");
-  return decodeText(bytes);
+  return about(name, () =>
+    unlessBlank(text?.replace(/^\uFEFF/, "") ?? decodeTerraformOutput(readBytes(name, MOST_JSON_BYTES), BINARY_PLAN)),
+  );
 }
