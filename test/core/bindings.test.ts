@@ -26,7 +26,8 @@ test("importing the library loads no bindings or parsers, and a pool loads only 
     const { Cluster, ManagedNodePool } = require("./src");
     const { TerraformStack, Testing } = require("cdktf");
     const atImport = loaded();
-    new ManagedNodePool(new TerraformStack(Testing.app(), "prod"), "web", { cluster: Cluster.eks({ name: "a", subnetIds: ["a"] }) });
+    const kubelet = { maxPods: 25, kubeReserved: { cpu: "250m" }, evictionHard: { "memory.available": "5%" } };
+    new ManagedNodePool(new TerraformStack(Testing.app(), "prod"), "web", { cluster: Cluster.eks({ name: "a", subnetIds: ["a"] }), kubelet });
     console.log(JSON.stringify([atImport, loaded().map((path) => path.split(/[\\\\/]/).at(-2))]));`;
   const { stdout } = spawnSync(process.execPath, ["--require", "tsx/cjs", "--eval", program], { encoding: "utf8" });
   expect(JSON.parse(stdout)).toEqual([

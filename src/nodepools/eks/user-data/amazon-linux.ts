@@ -13,6 +13,7 @@ import {
 import { mergeSettings } from "./merge";
 import { MimePart, mimePart, multipart } from "./mime";
 import { Bootstrap, NodeSetup, UserData } from "./types";
+import { toYaml } from "./yaml";
 
 // It sorts after the image's own files, so it also wins after a reboot.
 const SYSCTL_FILE = "/etc/sysctl.d/zz-managed-k8s.conf";
@@ -99,10 +100,4 @@ function bootstrapScript({ kubelet }: NodeSetup, bootstrap: Bootstrap): string {
   }) as Record<string, string>;
   const words = Object.entries(options).map(([option, value]) => ` \\\n  ${option} ${shellQuote(value)}`);
   return `#!/bin/bash\nset -eu\n/etc/eks/bootstrap.sh ${shellQuote(cluster.name)}${words.join("")}\n`;
-}
-
-function toYaml(data: unknown): string {
-  const { stringify } = require("yaml") as typeof import("yaml");
-  // nodeadm reads YAML 1.1, in which more words and numbers need quotes.
-  return stringify(data, { version: "1.1", lineWidth: 0, aliasDuplicateObjects: false });
 }
