@@ -40,7 +40,7 @@ new ManagedNodePool(stack, "gateway", {
   autoscaling: { min: 3, max: 12 },
   kubelet: { maxPods: 60, containerLogMaxSize: "100Mi" },
   sysctls: { "net.core.somaxconn": "32768", "net.ipv4.ip_local_port_range": "10000 65000" },
-  aks: { zones, upgradeSettings: { maxSurge: "1", drainTimeout: "2h", nodeSoakDuration: "5m" } },
+  aks: { zones, upgradeSettings: { maxSurge: 1, drainTimeout: "2h", nodeSoakDuration: "5m" } },
 });
 
 // Spot. The pool writes the label, the taint and the eviction policy that Azure adds.

@@ -75,7 +75,7 @@ const windows = new ManagedNodePool(stack, "windows", {
   eks: {
     amiFamily: EksAmiFamily.WINDOWS,
     createLaunchTemplate: false,
-    remoteAccess: { keyName: "ops", sourceSecurityGroupIds: ["sg-0a1b2c3d"] },
+    remoteAccess: { keyPair: "ops", sourceSecurityGroupIds: ["sg-0a1b2c3d"] },
   },
 });
 new TerraformOutput(stack, "rdp_security_group", { value: windows.eks.remoteAccessSecurityGroupId });

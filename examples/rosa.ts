@@ -32,7 +32,7 @@ new ManagedNodePool(stack, "gpu", {
 });
 
 const defaultPool = RosaLookup.machinePool(stack, "default", { cluster, name: "workers-0" });
-new TerraformOutput(stack, "default_pool_version", { value: defaultPool.currentVersion });
-new TerraformOutput(stack, "web_zones", { value: web.rosa.machinePools.map((pool) => pool.availabilityZone) });
+new TerraformOutput(stack, "default_pool_version", { value: defaultPool.version });
+new TerraformOutput(stack, "web_zones", { value: web.rosa.machinePools.map((pool) => pool.zone) });
 
 app.synth();

@@ -17,6 +17,7 @@ export type * from "./cluster/label-selector";
 export * from "./cluster/taint";
 export * from "./core/construct";
 export type * from "./core/lookup";
+export type * from "./core/timeouts";
 export * from "./flux/credentials";
 export * from "./flux/flux-configuration";
 export * from "./flux/install";

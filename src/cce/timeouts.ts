@@ -2,9 +2,10 @@ import { SOURCE } from "../cluster/cce/rules/shared";
 import { eachSetBut } from "../core/checks";
 import { checkTimeouts } from "../core/durations";
 import { Rule } from "../core/rule";
-import { CceConstructProps, CceTimeouts } from "./props";
+import { ResourceTimeouts } from "../core/timeouts";
+import { CceConstructProps } from "./props";
 
-export type Operation = keyof CceTimeouts;
+export type Operation = keyof ResourceTimeouts;
 
 export function timeoutsFor(operations: readonly Operation[]): Rule<CceConstructProps> {
   return {

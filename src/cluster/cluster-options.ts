@@ -78,7 +78,7 @@ export interface EksClusterOptions extends ClusterOptions {
    *
    * @default - looked up when a pool needs it
    */
-  readonly certificateAuthority?: string;
+  readonly certificateAuthorityData?: string;
 
   /**
    * The range of service addresses. Only pools with a custom AMI need it.

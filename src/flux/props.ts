@@ -1,5 +1,6 @@
 import { Cluster } from "../cluster/cluster";
 import { ManagedK8sConstructProps } from "../core/construct";
+import { ResourceTimeouts } from "../core/timeouts";
 import { FluxInstall } from "./install";
 import { FluxSource } from "./source";
 
@@ -86,7 +87,7 @@ export interface FluxConfigurationProps extends ManagedK8sConstructProps {
    *
    * @default - 30 minutes, and 5 to read
    */
-  readonly timeouts?: FluxTimeouts;
+  readonly timeouts?: ResourceTimeouts;
 }
 
 /** A folder of the source that Flux keeps applied. */
@@ -202,35 +203,4 @@ export interface FluxSubstitution {
    * @default false
    */
   readonly optional?: boolean;
-}
-
-/** How long Terraform waits, each as a duration such as `"90m"`. */
-export interface FluxTimeouts {
-  /**
-   * For a new configuration.
-   *
-   * @default "30m"
-   */
-  readonly create?: string;
-
-  /**
-   * For an edit.
-   *
-   * @default "30m"
-   */
-  readonly update?: string;
-
-  /**
-   * For deleting it, with the pruning that follows.
-   *
-   * @default "30m"
-   */
-  readonly delete?: string;
-
-  /**
-   * For reading it.
-   *
-   * @default "5m"
-   */
-  readonly read?: string;
 }

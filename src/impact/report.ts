@@ -105,7 +105,7 @@ export interface ImpactNodes {
    *
    * @default - the limit is a count, or is not known
    */
-  readonly atATimePercent?: number;
+  readonly atATimePercentage?: number;
 }
 
 /** How a pool is replaced. */

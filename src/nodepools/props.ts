@@ -2,6 +2,7 @@ import { Cluster } from "../cluster/cluster";
 import { KubeletSettings } from "../cluster/kubelet";
 import { Taint } from "../cluster/taint";
 import { ManagedK8sConstructProps } from "../core/construct";
+import { ResourceTimeouts } from "../core/timeouts";
 import { AksNodePoolOptions } from "./aks/options";
 import { CceNodePoolOptions } from "./cce/options";
 import { EksNodePoolOptions } from "./eks/options";
@@ -27,37 +28,6 @@ export interface NodePoolAutoscaling {
 export interface NodePoolDisk {
   /** Its size. A change replaces each node on EKS and AKS, fails on ROSA, and reaches only new nodes on CCE. */
   readonly sizeGiB: number;
-}
-
-/** How long Terraform waits for the platform, each as a duration such as `"90m"`. ROSA has none. */
-export interface NodePoolTimeouts {
-  /**
-   * For a new pool.
-   *
-   * @default - "60m", or "20m" on CCE
-   */
-  readonly create?: string;
-
-  /**
-   * For an edit, with the whole roll or rotation that it causes.
-   *
-   * @default - "60m", or "20m" on CCE
-   */
-  readonly update?: string;
-
-  /**
-   * For draining and deleting the pool.
-   *
-   * @default - "60m", or "20m" on CCE
-   */
-  readonly delete?: string;
-
-  /**
-   * For reading the pool. Only on AKS.
-   *
-   * @default "5m"
-   */
-  readonly read?: string;
 }
 
 /** A node pool, in the same words on every platform. */
@@ -179,17 +149,17 @@ export interface ManagedNodePoolProps extends ManagedK8sConstructProps {
   readonly version?: string;
 
   /**
-   * How long Terraform waits. A change does nothing to nodes.
+   * How long Terraform waits. A change does nothing to nodes. ROSA has none.
    *
-   * @default - the provider's
+   * @default - "60m", or "20m" on CCE
    */
-  readonly timeouts?: NodePoolTimeouts;
+  readonly timeouts?: ResourceTimeouts;
 
   /**
    * Whether to import the running pool that has this `name`. On CCE, use `cce.adoptId`.
    *
    * The pool then becomes what the props say, so give what it has, or let `managed-k8s import` write them.
-   * On ROSA it also means `rosa.exactName` and no default for `rosa.httpTokens`, so leave it set there.
+   * On ROSA it also means `rosa.exactName` and no default for `rosa.requireImdsv2`, so leave it set there.
    *
    * @default false
    */

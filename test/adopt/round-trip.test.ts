@@ -78,13 +78,13 @@ const CASES: Record<string, Build[]> = {
     ]),
   ),
   "other CCE resources": CCE_KINDS.filter((kind) => kind !== "CceAddon").flatMap((kind) => {
-    const bases = CCE_PROPS[kind].map((props) => withoutSecrets({ ...CCE_PROPS[kind][0], ...props }));
+    const bases = CCE_PROPS[kind].map((props) => ({ ...CCE_PROPS[kind][0], ...props }));
     // A state has only the hash of an attached node's script.
     const scripts = kind === "CceNodeAttach" ? { preInstallScript: undefined, postInstallScript: undefined } : {};
     return [...bases, ...mutations(`${kind}Props`, bases, { seed: SEED, count: COUNT })].map(
       (props): Build =>
         (stack) =>
-          addCce(stack, kind, { ...props, ...scripts }),
+          addCce(stack, kind, { ...withoutSecrets(props), ...scripts }),
     );
   }),
 };

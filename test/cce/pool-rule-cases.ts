@@ -9,7 +9,7 @@ const password = (text: string) => ({ ...cce({ password: text }), waive: ["CORE-
 const root = (rootVolume: CceVolume) => cce({ rootVolume });
 const autoscaling = { min: 1, max: 5 };
 const groups = (...scaleGroups: NonNullable<CceNodePoolOptions["scaleGroups"]>) => cce({ zones: ["a"], scaleGroups });
-const group = { name: "vgpaas", selectorNames: ["a"], spaces: [{ name: "share", sizePercent: 100 }] };
+const group = { name: "vgpaas", selectorNames: ["a"], spaces: [{ name: "share", sizePercentage: 100 }] };
 const layout = { selectors: [{ name: "a" }], groups: [group] };
 const storage = (changes: Partial<CceStorage>) => cce({ storage: { ...layout, ...changes } });
 const twoGroups = (second: object) =>
@@ -45,18 +45,18 @@ export const POOL_ERRORS: RuleCase[] = [
   ["CCE-009", "cce.dataVolumes [CCE-009]; there are 17", cce({ dataVolumes: many(17, () => ({})) })],
   ["CCE-009", "cce.dataVolumes [CCE-009]; there are 11", cce({ dataVolumes: many(11, () => ({})), bareMetal: true })],
   ["CCE-009", "cce.dataVolumes is []", cce({ dataVolumes: [], storage: layout })],
-  ["CCE-010", "cce.rootVolume.throughputMiBps is not set", root({ type: "GPSSD2", iops: 3000 })],
-  ["CCE-010", "cce.dataVolumes[0].iops is not set", cce({ dataVolumes: [{ type: "ESSD2" }] })],
+  ["CCE-010", "cce.rootVolume.throughputMiBps is not set", root({ volumeType: "GPSSD2", iops: 3000 })],
+  ["CCE-010", "cce.dataVolumes[0].iops is not set", cce({ dataVolumes: [{ volumeType: "ESSD2" }] })],
   ["CCE-010", "cce.rootVolume.iops is 3000", root({ iops: 3000 })],
-  ["CCE-010", 'cce.rootVolume.type is "ESSD2"', cce({ rootVolume: { type: "ESSD2", iops: 3000 }, prepaid: { months: 1 } })],
+  ["CCE-010", 'cce.rootVolume.volumeType is "ESSD2"', cce({ rootVolume: { volumeType: "ESSD2", iops: 3000 }, prepaid: { months: 1 } })],
   ["CCE-012", "cce.storage.groups is []", storage({ groups: [] })],
   ["CCE-012", 'cce.storage.selectors[1].name is "a"', storage({ selectors: [{ name: "a" }, { name: "a" }] })],
   ["CCE-012", 'cce.storage.groups[0].selectorNames[0] is "a" [CCE-012]; use one of: b', storage({ selectors: [{ name: "b" }] })],
   ["CCE-012", 'cce.storage.groups[1].selectorNames[0] is "a"', twoGroups({ selectorNames: ["a"] })],
   ["CCE-012", "cce.storage.groups[1].cceManaged is true", twoGroups({ cceManaged: true })],
-  ["CCE-012", "cce.storage.groups[0].spaces [CCE-012]; they add up to 101%", spaces({ name: "runtime", sizePercent: 90 }, { name: "kubernetes", sizePercent: 11 })],
-  ["CCE-012", "cce.storage.groups[0].spaces[0].sizePercent is 0.5", spaces({ name: "share", sizePercent: 0.5 })],
-  ["CCE-012", 'cce.storage.groups[0].spaces[0].mountPath is "/a"', spaces({ name: "runtime", sizePercent: 90, mountPath: "/a" })],
+  ["CCE-012", "cce.storage.groups[0].spaces [CCE-012]; they add up to 101%", spaces({ name: "runtime", sizePercentage: 90 }, { name: "kubernetes", sizePercentage: 11 })],
+  ["CCE-012", "cce.storage.groups[0].spaces[0].sizePercentage is 0.5", spaces({ name: "share", sizePercentage: 0.5 })],
+  ["CCE-012", 'cce.storage.groups[0].spaces[0].mountPath is "/a"', spaces({ name: "runtime", sizePercentage: 90, mountPath: "/a" })],
   ["CCE-013", "kubelet.maxPods is 15", { kubelet: { maxPods: 15 } }],
   ["CCE-013", "kubelet.maxPods is 257", { kubelet: { maxPods: 257 } }],
   ["CCE-014", "labels [CCE-014]; there are 21", { labels: manyEntries(21) }],
@@ -107,8 +107,8 @@ export const POOL_ERRORS: RuleCase[] = [
 export const POOL_WARNINGS: RuleCase[] = [
   ["CORE-007", "cce.password [", cce({ password: "Sup3r-secret" })],
   ["CCE-005", "cce.password [", password("Passw0rd")],
-  ["CCE-011", 'cce.rootVolume.type is "SATA"', root({ type: "SATA" })],
-  ["CCE-011", 'cce.rootVolume.type is "gp3"', root({ type: "gp3" })],
+  ["CCE-011", 'cce.rootVolume.volumeType is "SATA"', root({ volumeType: "SATA" })],
+  ["CCE-011", 'cce.rootVolume.volumeType is "gp3"', root({ volumeType: "gp3" })],
   ["CCE-016", "tags [", { tags: manyEntries(9) }],
   ["CCE-018", "autoscaling [", (stack) => ({ autoscaling, cluster: addCce(stack, "CceCluster", { keyPair: "a" }, "own").cluster })],
   ["CCE-021", "cce.prepaid.years is 2", { ...cce({ prepaid: { years: 2 } }), waive: ["CCE-031"] }],

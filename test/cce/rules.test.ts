@@ -11,7 +11,7 @@ const overlay = { networkType: CceNetworkType.OVERLAY };
 const proxy = { caCertificate: PEM, certificate: PEM, privateKey: "${var.key}" };
 const storage = {
   selectors: [{ name: "a" }],
-  groups: [{ name: "a", selectorNames: ["a"], spaces: [{ name: "share", sizePercent: 100 }] }],
+  groups: [{ name: "a", selectorNames: ["a"], spaces: [{ name: "share", sizePercentage: 100 }] }],
 };
 
 // prettier-ignore

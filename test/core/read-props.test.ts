@@ -10,7 +10,7 @@ test.each<[string, object | ((stack: TerraformStack) => object)]>([
   ["nodeCount is NaN [CORE-001]; give a number", { nodeCount: NaN }],
   ['spot is "true" [CORE-001]; give true or false', { spot: "true" }],
   ['instanceTypes is "m7i.large" [CORE-001]; give a list, each item a string', { instanceTypes: "m7i.large" }],
-  ['eks.keyName is "" [CORE-001]; give a string that is not empty', { eks: { keyName: "" } }],
+  ['eks.keyPair is "" [CORE-001]; give a string that is not empty', { eks: { keyPair: "" } }],
   ['sysctls["vm.swappiness"] is 1 [CORE-001]; give a string', { sysctls: { "vm.swappiness": 1 } }],
   ['tags["owner"] is not set [CORE-001]; give a string', { tags: { owner: undefined } }],
   ["labels [CORE-001]; give a map, each value a string, not an object of this kind", { labels: new Map([["a", "b"]]) }],

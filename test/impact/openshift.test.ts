@@ -104,7 +104,7 @@ describe("pools", () => {
   test.each([
     [[], undefined],
     [[pool("worker")], { atATime: 1 }],
-    [[pool("worker", { maxUnavailable: "10%" })], { atATimePercent: 10 }],
+    [[pool("worker", { maxUnavailable: "10%" })], { atATimePercentage: 10 }],
     [[pool("worker", { maxUnavailable: "10%" }, { machineCount: 29 })], { count: 29, atATime: 2 }],
     [[pool("worker", { maxUnavailable: 0 }, { machineCount: 5 })], { count: 5, atATime: 1 }],
     [

@@ -102,12 +102,12 @@ describe.each(Object.keys(FULL_POOLS) as Platform[])("on %s", (platform) => {
 test("a roll and a replacement say how many nodes, how fast, and in which order", () => {
   expect(poolEdit("eks", { nodeCount: 200 }, { nodeCount: 200, ...disk(99) }).nodes).toEqual({
     count: 200,
-    atATimePercent: 33,
+    atATimePercentage: 33,
   });
   expect(poolEdit("aks", { nodeCount: 10, version: "1.33" }, { nodeCount: 10, version: "1.34" }).nodes).toEqual({
     count: 10,
     atATime: 4,
-    atATimePercent: 33,
+    atATimePercentage: 33,
   });
   expect(poolEdit("cce", { nodeCount: 5 }, { nodeCount: 2 }).nodes).toEqual({ count: 3 });
   expect(poolEdit("eks", scaled(1, 40), { ...scaled(1, 40), spot: true })).toMatchObject({

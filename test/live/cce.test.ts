@@ -130,7 +130,7 @@ describe.each(FORMATS)("as %s", (format) => {
     const add = (stack: TerraformStack, given: any) => {
       const storage = {
         selectors: [{ name: "a", sizeGiB: given.size }],
-        groups: [{ name: "a", selectorNames: ["a"], spaces: [{ name: "share", sizePercent: given.size }] }],
+        groups: [{ name: "a", selectorNames: ["a"], spaces: [{ name: "share", sizePercentage: given.size }] }],
       };
       addPool(stack, "cce", {
         instanceTypes: ["c6.large.2", given.type],

@@ -53,7 +53,7 @@ describe("cdktf deploy, against moto", () => {
         exactName: true,
         amiFamily: EksAmiFamily.WINDOWS,
         createLaunchTemplate: false,
-        remoteAccess: { keyName: "ops", sourceSecurityGroupIds: ["sg-0a1b2c3d"] },
+        remoteAccess: { keyPair: "ops", sourceSecurityGroupIds: ["sg-0a1b2c3d"] },
       },
     },
     custom: { eks: { customAmiId: "ami-0a1b2c3d", amiFamily: EksAmiFamily.AL2023 } },

@@ -175,7 +175,7 @@ test("every prop applies and plans empty, and every getter evaluates, the same a
     privateIp: expect.stringMatching(/^192/),
   };
   expect(results[0].outputs).toMatchObject({
-    rosa_tuned: { currentReplicas: 3, parts: [{ subnetKey: "c", currentVersion: "4.19.3", diskSizeGiB: 200 }, {}, {}] },
+    rosa_tuned: { currentNodeCount: 3, parts: [{ subnetKey: "c", version: "4.19.3", diskSizeGiB: 200 }, {}, {}] },
     machinePool: {
       instanceType: "m5.metal",
       replicas: 3,

@@ -95,7 +95,7 @@ test("the status of an empty pool, which is null, reads as no nodes", async () =
   await terraform
     .synth((stack) => {
       const { rosa } = addPool(stack, "rosa", { nodeCount: 0 });
-      new TerraformOutput(stack, "status", { value: [rosa.currentReplicas, rosa.machinePools[0].statusMessage] });
+      new TerraformOutput(stack, "status", { value: [rosa.currentNodeCount, rosa.machinePools[0].statusMessage] });
     })
     .apply();
   expect((await terraform.outputs()).status.value).toEqual([0, ""]);

@@ -34,7 +34,7 @@ const kubernetes = {
 const kubelet = { maxPods: 64, kubeReserved: { memory: "1Gi" }, systemReserved: { memory: "500Mi" } };
 const volume: CceVolume = {
   sizeGiB: 120,
-  type: "GPSSD2",
+  volumeType: "GPSSD2",
   iops: 3000,
   throughputMiBps: 125,
   kmsKeyId: "key-1",
@@ -65,11 +65,11 @@ const install: CceInstallOptions = {
         cceManaged: true,
         selectorNames: ["images"],
         spaces: [
-          { name: "kubernetes", sizePercent: 10 },
-          { name: "runtime", sizePercent: 90, striped: true },
+          { name: "kubernetes", sizePercentage: 10 },
+          { name: "runtime", sizePercentage: 90, striped: true },
         ],
       },
-      { name: "vguser", selectorNames: ["rest"], spaces: [{ name: "user", sizePercent: 100, mountPath: "/data" }] },
+      { name: "vguser", selectorNames: ["rest"], spaces: [{ name: "user", sizePercentage: 100, mountPath: "/data" }] },
     ],
   },
 };

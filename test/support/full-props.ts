@@ -82,12 +82,12 @@ export const FULL_EKS: Record<string, Props> = {
       instanceTags: { backup: "no" },
       securityGroupIds: ["sg-0a1b2c3d"],
       attachClusterSecurityGroup: true,
-      keyName: "ops",
+      keyPair: "ops",
       capacityReservation: { resourceGroupArn: `arn:aws:resource-groups:${ACCOUNT}:group/odcr`, preference: "open" },
       placement: {
         groupName: "close",
         partitionNumber: 1,
-        availabilityZone: "eu-west-1a",
+        zone: "eu-west-1a",
         tenancy: "host",
         affinity: "host",
         hostId: "h-0a1b",
@@ -157,7 +157,7 @@ export const FULL_EKS: Record<string, Props> = {
       exactName: true,
       createLaunchTemplate: false,
       nodeRoleArn: "arn:aws:iam::123456789012:role/nodes",
-      remoteAccess: { keyName: "ops", sourceSecurityGroupIds: ["sg-0a1b2c3d"] },
+      remoteAccess: { keyPair: "ops", sourceSecurityGroupIds: ["sg-0a1b2c3d"] },
     },
   },
   byId: { eks: { launchTemplate: { id: "lt-0a1b2c3d", version: "3" } } },
@@ -213,7 +213,7 @@ export const FULL_AKS: Record<string, Props> = {
       subnetId: `${AZURE_NETWORK}/subnets/nodes`,
       podSubnetId: `${AZURE_NETWORK}/subnets/pods`,
       upgradeSettings: {
-        maxUnavailable: "1",
+        maxUnavailable: 1,
         drainTimeout: "1h",
         nodeSoakDuration: "5m",
         undrainableNodeBehavior: "Cordon",
@@ -244,7 +244,7 @@ export const FULL_AKS: Record<string, Props> = {
   system: {
     name: "system",
     nodeCount: 3,
-    aks: { mode: AksPoolMode.SYSTEM, osDiskType: AksOsDiskType.EPHEMERAL, upgradeSettings: { maxSurge: "2" } },
+    aks: { mode: AksPoolMode.SYSTEM, osDiskType: AksOsDiskType.EPHEMERAL, upgradeSettings: { maxSurge: 2 } },
   },
   spot: {
     name: "spot",
@@ -252,7 +252,11 @@ export const FULL_AKS: Record<string, Props> = {
     autoscaling: { min: 0, max: 5 },
     aks: { evictionPolicy: "Deallocate", spotMaxPrice: 0.25 },
   },
-  windows: { name: "win", kubelet: { maxPods: 40 }, aks: { osSku: AksOsSku.WINDOWS_2022, outboundNat: false } },
+  windows: {
+    name: "win",
+    kubelet: { maxPods: 40 },
+    aks: { osSku: AksOsSku.WINDOWS_2022, outboundNat: false, upgradeSettings: { maxSurgePercentage: 50 } },
+  },
 };
 
 export const FULL_ROSA: Record<string, Props> = {
@@ -270,7 +274,7 @@ export const FULL_ROSA: Record<string, Props> = {
       subnetIds: ["subnet-0a1b2c3d", "subnet-0e4f5a6b"],
       subnets: { c: "subnet-0c7d8e9f" },
       securityGroupIds: ["sg-0a1a1a1a"],
-      httpTokens: "optional",
+      requireImdsv2: false,
       autoRepair: false,
       nodeDrainGracePeriod: "2h",
       upgradeAcknowledgementsFor: "4.19",

@@ -13,7 +13,7 @@ export const EKS_OPTIONS = { name: "prod", subnetIds: ["subnet-0a1b2c3d"], versi
 /** What a custom AMI needs to join, so that no lookup is made. */
 export const EKS_DETAILS = {
   endpoint: "https://prod.eks.example.com",
-  certificateAuthority: "Q0EK",
+  certificateAuthorityData: "Q0EK",
   serviceCidr: "172.20.0.0/16",
   securityGroupId: "sg-0c1c1c1c",
 };

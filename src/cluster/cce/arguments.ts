@@ -99,7 +99,7 @@ export function billingArguments(prepaid: CcePrepaid | undefined): BillingArgume
 function volumeBlocks(machine: Machine): CceNodeRootVolume[] {
   return volumesOf(machine).map((volume) => ({
     size: volume.sizeGiB,
-    volumetype: volume.type,
+    volumetype: volume.volumeType,
     kmsKeyId: volume.kmsKeyId,
     iops: volume.iops,
     throughput: volume.throughputMiBps,

@@ -29,7 +29,7 @@ export interface MachineSpec {
 /** A volume with its defaults, and the props that gave it. */
 export interface ResolvedVolume extends CceVolume {
   readonly sizeGiB: number;
-  readonly type: string;
+  readonly volumeType: string;
   readonly path: string;
   readonly sizePath: string;
 }
@@ -50,6 +50,6 @@ export function volumesOf({
       disk && index === imagesAt
         ? { sizeGiB: disk.sizeGiB, sizePath: "disk.sizeGiB" }
         : { sizeGiB: size, sizePath: `${path}.sizeGiB` };
-    return { ...volume, type: volume.type ?? "SSD", path, ...sized };
+    return { ...volume, volumeType: volume.volumeType ?? "SSD", path, ...sized };
   });
 }

@@ -10,7 +10,7 @@ export class CceOs {
   private constructor() {}
 }
 
-/** Values for a volume's `type`. The set is open: any other string is passed on too. */
+/** Values for a volume's `volumeType`. The set is open: any other string is passed on too. */
 export class CceVolumeType {
   /** High I/O. */
   public static readonly SAS: string = "SAS";
@@ -42,7 +42,7 @@ export interface CceVolume {
    *
    * @default "SSD"
    */
-  readonly type?: string;
+  readonly volumeType?: string;
 
   /**
    * The KMS key that encrypts it. The project needs the agency `EVSAccessKMS`.
@@ -134,7 +134,7 @@ export interface CceVirtualSpace {
   readonly name: string;
 
   /** Its part of the group, in whole percent. */
-  readonly sizePercent: number;
+  readonly sizePercentage: number;
 
   /**
    * Whether it is striped over the disks.

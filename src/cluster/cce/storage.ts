@@ -5,7 +5,7 @@ import { CceStorage, CceVirtualSpace } from "./options";
 export const ROOT_VOLUME_ONLY: CceStorage = {
   selectors: [{ name: "cceUse", type: "system" }],
   groups: [
-    { name: "vgpaas", selectorNames: ["cceUse"], cceManaged: true, spaces: [{ name: "share", sizePercent: 100 }] },
+    { name: "vgpaas", selectorNames: ["cceUse"], cceManaged: true, spaces: [{ name: "share", sizePercentage: 100 }] },
   ],
 };
 
@@ -30,11 +30,11 @@ export function storageBlock({ selectors, groups }: CceStorage): CceNodeStorage 
 }
 
 /** The mode is always written, as the provider sends the path only beside it. */
-function spaceBlock({ name, sizePercent, striped, mountPath }: CceVirtualSpace): CceNodeStorageGroupsVirtualSpaces {
+function spaceBlock({ name, sizePercentage, striped, mountPath }: CceVirtualSpace): CceNodeStorageGroupsVirtualSpaces {
   const mode = striped ? "striped" : "linear";
   return {
     name,
-    size: `${sizePercent}%`,
+    size: `${sizePercentage}%`,
     [name === "runtime" ? "runtimeLvType" : "lvmLvType"]: mode,
     lvmPath: mountPath,
   };

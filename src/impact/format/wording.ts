@@ -44,9 +44,9 @@ function amountOf({ count, min, max }: ImpactNodes = {}): string | undefined {
   return max === undefined ? undefined : min ? `${min} to ${max}` : `up to ${max}`;
 }
 
-function paceOf({ atATime, atATimePercent }: ImpactNodes = {}): string | undefined {
-  if (atATimePercent === 100) return "all at once";
-  return atATime ? `${atATime} at a time` : atATimePercent ? `${atATimePercent}% at a time` : undefined;
+function paceOf({ atATime, atATimePercentage }: ImpactNodes = {}): string | undefined {
+  if (atATimePercentage === 100) return "all at once";
+  return atATime ? `${atATime} at a time` : atATimePercentage ? `${atATimePercentage}% at a time` : undefined;
 }
 
 /** The sentences that follow the causes. */

@@ -30,7 +30,7 @@ function nodesOfPool({ name, pair }: PoolLayout): ImpactNodes {
   if (typeof limit !== "string" || !/^\d+%$/.test(limit)) return { count };
   const percent = parseInt(limit);
   if (count !== undefined) return { count, atATime: atATime((count * percent) / 100) };
-  return percent === 0 ? { atATime: 1 } : { atATimePercent: Math.min(percent, 100) };
+  return percent === 0 ? { atATime: 1 } : { atATimePercentage: Math.min(percent, 100) };
 }
 
 function isCount(value: unknown): value is number {

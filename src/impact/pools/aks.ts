@@ -21,7 +21,7 @@ export const aksPlatform: Platform = {
   startsWith: (values) => numberAt(values, "node_count") ?? numberAt(values, "min_count"),
   factsOf: ({ after }) => ({ lacksRotationName: !valueAt(after, "temporary_name_for_rotation") }),
   paceOf: ({ after }, causes, size) =>
-    causes.some(({ reason }) => reason === ROTATION) ? { atATimePercent: 100 } : surgeOf(after, size),
+    causes.some(({ reason }) => reason === ROTATION) ? { atATimePercentage: 100 } : surgeOf(after, size),
   notesOf: (_, causes) =>
     causes.some(({ reason }) => reason === ROTATION)
       ? ["A rotation needs quota and addresses for two pools, and surge plays no part."]
@@ -59,5 +59,5 @@ function surgeOf(values: Data | undefined, { count }: Size): Pace {
   if (limit === undefined) return {};
   if (!limit.endsWith("%")) return { atATime: parseInt(limit) };
   // Azure rounds up.
-  return { atATimePercent: parseInt(limit), atATime: count && Math.ceil((count * parseInt(limit)) / 100) };
+  return { atATimePercentage: parseInt(limit), atATime: count && Math.ceil((count * parseInt(limit)) / 100) };
 }

@@ -30,9 +30,9 @@ export function eksPlatform(templates: readonly Resource[]): Platform {
     refine: (group, causes) => [...withTemplate(group, causes, templateOf(group)), ...outOfBounds(group, causes)],
     paceOf({ before }) {
       // A new limit is sent only after the roll.
-      const atATimePercent = numberAt(before, "update_config.max_unavailable_percentage");
-      return atATimePercent
-        ? { atATimePercent }
+      const atATimePercentage = numberAt(before, "update_config.max_unavailable_percentage");
+      return atATimePercentage
+        ? { atATimePercentage }
         : { atATime: numberAt(before, "update_config.max_unavailable") || undefined };
     },
     notesOf,

@@ -6,7 +6,7 @@ import { Table } from "../tables/table";
 
 /** A pool's size. `count` is there for a fixed pool, and for an autoscaled one if the state says. */
 export type Size = Pick<ImpactNodes, "count" | "min" | "max">;
-export type Pace = Pick<ImpactNodes, "atATime" | "atATimePercent">;
+export type Pace = Pick<ImpactNodes, "atATime" | "atATimePercentage">;
 
 /** What a table alone cannot say of one type. */
 export interface Platform {

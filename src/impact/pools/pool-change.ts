@@ -70,10 +70,10 @@ function againstSize([{ count }, { max }]: Size[], cause: TableCause): TableCaus
 /** Terraform changes the instances of a block side by side. */
 function inAllInstances(nodes: ImpactNodes | undefined, instances: Instances = 1): ImpactNodes | undefined {
   if (!nodes || instances === 1) return nodes;
-  const { count, min, max, atATime, atATimePercent } = nodes;
+  const { count, min, max, atATime, atATimePercentage } = nodes;
   const times = (each: number | undefined): number | undefined =>
     each === undefined || instances === "unseen" ? undefined : each * instances;
-  return compact({ count: times(count), min: times(min), max: times(max), atATime: times(atATime), atATimePercent });
+  return compact({ count: times(count), min: times(min), max: times(max), atATime: times(atATime), atATimePercentage });
 }
 
 /** Between a fixed size and autoscaling no one argument gets lower, and yet the pool may. */

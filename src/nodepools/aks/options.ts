@@ -43,18 +43,34 @@ export class AksOsSku {
 /** How an upgrade replaces nodes. Spot pools have no such settings. */
 export interface AksUpgradeSettings {
   /**
-   * How many extra nodes an upgrade adds, as a count (`"2"`) or a share (`"33%"`). They need quota and addresses.
+   * How many extra nodes an upgrade adds. They need quota and addresses.
    *
-   * @default - "33%", unless `maxUnavailable` is set
+   * @default - `maxSurgePercentage` decides
+   * @wanted a number, or a share as maxSurgePercentage
    */
-  readonly maxSurge?: string;
+  readonly maxSurge?: number;
 
   /**
-   * How many nodes an upgrade takes down without adding any, as a count or a share. Not for system pools.
+   * The same, as a share of the pool from 1 to 100.
+   *
+   * @default - 33, unless another of these four limits is set
+   */
+  readonly maxSurgePercentage?: number;
+
+  /**
+   * How many nodes an upgrade takes down without adding any. Not for system pools.
+   *
+   * @default - the upgrade surges
+   * @wanted a number, or a share as maxUnavailablePercentage
+   */
+  readonly maxUnavailable?: number;
+
+  /**
+   * The same, as a share of the pool from 1 to 100.
    *
    * @default - the upgrade surges
    */
-  readonly maxUnavailable?: string;
+  readonly maxUnavailablePercentage?: number;
 
   /**
    * How long a node may take to drain, in whole minutes.

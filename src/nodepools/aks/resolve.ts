@@ -78,13 +78,20 @@ function priority(props: ManagedNodePoolProps, aks: AksNodePoolOptions): Partial
 
 /** Always written: Azure fills the block in, and a drain timeout that goes back to unset replaces the pool. */
 function upgradeSettings(settings: AksUpgradeSettings = {}): KubernetesClusterNodePoolUpgradeSettings {
+  const maxSurge = countOrShare(settings.maxSurge, settings.maxSurgePercentage);
+  const maxUnavailable = countOrShare(settings.maxUnavailable, settings.maxUnavailablePercentage);
   return {
-    maxSurge: settings.maxSurge ?? (settings.maxUnavailable === undefined ? "33%" : undefined),
-    maxUnavailable: settings.maxUnavailable,
+    maxSurge: maxSurge ?? (maxUnavailable === undefined ? "33%" : undefined),
+    maxUnavailable,
     drainTimeoutInMinutes: durationIn("m", settings.drainTimeout ?? "30m"),
     nodeSoakDurationInMinutes: durationIn("m", settings.nodeSoakDuration),
     undrainableNodeBehavior: settings.undrainableNodeBehavior,
   };
+}
+
+function countOrShare(count: number | undefined, percentage: number | undefined): string | undefined {
+  if (count !== undefined) return String(count);
+  return percentage === undefined ? undefined : `${percentage}%`;
 }
 
 function machineSettings(aks: AksNodePoolOptions): Partial<KubernetesClusterNodePoolConfig> {

@@ -26,8 +26,8 @@ export class ClusterDetails {
     return this.cluster.endpoint ?? this.lookUp("endpoint");
   }
 
-  public get certificateAuthority(): string {
-    return this.cluster.certificateAuthority ?? this.lookUp("certificate_authority[0].data");
+  public get certificateAuthorityData(): string {
+    return this.cluster.certificateAuthorityData ?? this.lookUp("certificate_authority[0].data");
   }
 
   public get securityGroupId(): string {

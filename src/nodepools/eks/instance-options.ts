@@ -178,7 +178,7 @@ export interface EksPlacement {
   readonly partitionNumber?: number;
 
   /** The zone. Auto Scaling follows the subnets, so keep the two in step. */
-  readonly availabilityZone?: string;
+  readonly zone?: string;
 
   /** `"default"`, `"dedicated"` or `"host"`. */
   readonly tenancy?: string;
@@ -369,7 +369,7 @@ export interface EksInstanceOptions {
    *
    * @default - none
    */
-  readonly keyName?: string;
+  readonly keyPair?: string;
 
   /**
    * The network interfaces that an instance starts with, for EFA or public addresses.

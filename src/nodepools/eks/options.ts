@@ -41,7 +41,7 @@ export interface EksUpdateConfig {
 /** SSH, or RDP on Windows, through a security group that EKS makes. */
 export interface EksRemoteAccess {
   /** The name of the EC2 key pair. */
-  readonly keyName: string;
+  readonly keyPair: string;
 
   /**
    * The security groups that may connect.
@@ -220,7 +220,7 @@ export interface EksNodePoolOptions extends EksInstanceOptions {
   /**
    * Remote access as EKS offers it, which needs `createLaunchTemplate: false`. A change replaces the pool.
    *
-   * With a template, use `keyName` and `securityGroupIds`.
+   * With a template, use `keyPair` and `securityGroupIds`.
    *
    * @default - none
    */

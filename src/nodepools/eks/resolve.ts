@@ -62,7 +62,7 @@ export function resolve(props: ManagedNodePoolProps, cluster: EksTarget, context
     launchTemplate: templateReference ?? eks.launchTemplate,
     diskSize: template ? undefined : props.disk?.sizeGiB,
     remoteAccess: eks.remoteAccess && {
-      ec2SshKey: eks.remoteAccess.keyName,
+      ec2SshKey: eks.remoteAccess.keyPair,
       sourceSecurityGroupIds: eks.remoteAccess.sourceSecurityGroupIds,
     },
     labels: compact(props.labels),

@@ -74,8 +74,9 @@ export function deviceIndexOf(interfaces: readonly EksNetworkInterface[], index:
 
 function hardwareSettings(eks: EksInstanceOptions): LaunchTemplateConfig {
   const { capacityReservation: reservation = {}, cpuOptions = {}, privateDnsName = {} } = eks;
+  const { zone, ...placement } = eks.placement ?? {};
   return {
-    keyName: eks.keyName,
+    keyName: eks.keyPair,
     capacityReservationSpecification: compact({
       capacityReservationPreference: reservation.preference,
       capacityReservationTarget: compact({
@@ -83,7 +84,7 @@ function hardwareSettings(eks: EksInstanceOptions): LaunchTemplateConfig {
         capacityReservationResourceGroupArn: reservation.resourceGroupArn,
       }),
     }),
-    placement: compact(eks.placement),
+    placement: compact({ availabilityZone: zone, ...placement }),
     cpuOptions: compact({ ...cpuOptions, amdSevSnp: onOff(cpuOptions.amdSevSnp) }),
     creditSpecification: compact({ cpuCredits: eks.cpuCredits }),
     privateDnsNameOptions: compact({

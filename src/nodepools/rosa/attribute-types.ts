@@ -8,15 +8,15 @@ export interface IRosaMachinePool {
   /** The subnet of its nodes. */
   readonly subnetId: string;
   /** The zone of that subnet. */
-  readonly availabilityZone: string;
+  readonly zone: string;
   /** The IAM instance profile of its nodes. */
   readonly instanceProfile: string;
   /** The size of each node's disk. */
   readonly diskSizeGiB: number;
   /** The OpenShift version that it has. An upgrade starts ten minutes after its apply. */
-  readonly currentVersion: string;
+  readonly version: string;
   /** How many nodes it had when Terraform last read it. */
-  readonly currentReplicas: number;
+  readonly currentNodeCount: number;
   /** What ROSA says of its state, or an empty string. */
   readonly statusMessage: string;
 }
@@ -34,7 +34,7 @@ export interface IRosaNodePoolAttributes {
   /** One for each subnet, in the order of their keys. */
   readonly machinePools: IRosaManagedMachinePool[];
   /** How many nodes they had in all when Terraform last read them. */
-  readonly currentReplicas: number;
+  readonly currentNodeCount: number;
 }
 
 /** A machine pool that was looked up. */
@@ -42,13 +42,13 @@ export interface IRosaMachinePoolResult extends IRosaMachinePool, ILookupResult 
   /** The instance type of its nodes. */
   readonly instanceType: string;
   /** Its fixed size, or null if it is autoscaled. */
-  readonly replicas: number;
+  readonly nodeCount: number;
   /** Whether it is autoscaled, as a boolean. */
   readonly autoscaled: IResolvable;
   /** The fewest nodes, or null if its size is fixed. */
-  readonly minReplicas: number;
+  readonly minNodeCount: number;
   /** The most nodes, or null if its size is fixed. */
-  readonly maxReplicas: number;
+  readonly maxNodeCount: number;
   /** Whether ROSA replaces unhealthy nodes, as a boolean. */
   readonly autoRepair: IResolvable;
   /** Its labels. */
@@ -59,8 +59,8 @@ export interface IRosaMachinePoolResult extends IRosaMachinePool, ILookupResult 
   readonly tags: Record<string, string>;
   /** Its security groups, without the cluster's own. */
   readonly securityGroupIds: string[];
-  /** `"required"` or `"optional"`. */
-  readonly httpTokens: string;
+  /** Whether callers of the instance metadata service need a session token, as a boolean. */
+  readonly requireImdsv2: IResolvable;
   /** The name of its kubelet config, or null. */
   readonly kubeletConfigName: string;
   /** The names of its tuning configs. */

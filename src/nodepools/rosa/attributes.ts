@@ -10,8 +10,8 @@ export function rosaAttributes(pool: Construct, { parts }: RosaSpec): IRosaNodeP
     const resource = pool.node.findChild(id) as TerraformResource;
     return { ...machinePool(new Attributes(resource)), subnetKey: subnet.key, resource };
   });
-  const counts = machinePools.map(({ currentReplicas }) => currentReplicas);
-  return { machinePools, currentReplicas: Token.asNumber(expression`sum(${counts})`) };
+  const counts = machinePools.map(({ currentNodeCount }) => currentNodeCount);
+  return { machinePools, currentNodeCount: Token.asNumber(expression`sum(${counts})`) };
 }
 
 export function lookupResult(dataSource: TerraformDataSource): IRosaMachinePoolResult {
@@ -23,16 +23,16 @@ export function lookupResult(dataSource: TerraformDataSource): IRosaMachinePoolR
     ...machinePool(read),
     dataSource,
     instanceType: read.string("aws_node_pool.instance_type"),
-    replicas: read.number("replicas"),
+    nodeCount: read.number("replicas"),
     autoscaled: read.any("autoscaling.enabled"),
-    minReplicas: read.number("autoscaling.min_replicas"),
-    maxReplicas: read.number("autoscaling.max_replicas"),
+    minNodeCount: read.number("autoscaling.min_replicas"),
+    maxNodeCount: read.number("autoscaling.max_replicas"),
     autoRepair: read.any("auto_repair"),
     labels: map("labels"),
     taints: expression`coalesce(${read.any("taints")}, [])`,
     tags: map("aws_node_pool.tags"),
     securityGroupIds: list("aws_node_pool.additional_security_group_ids"),
-    httpTokens: read.string("aws_node_pool.ec2_metadata_http_tokens"),
+    requireImdsv2: expression`(${read.any("aws_node_pool.ec2_metadata_http_tokens")} == "required")`,
     kubeletConfigName: read.string("kubelet_configs"),
     tuningConfigNames: list("tuning_configs"),
   };
@@ -44,11 +44,11 @@ function machinePool(read: Attributes): IRosaMachinePool {
   return {
     name: read.string("name"),
     subnetId: read.string("subnet_id"),
-    availabilityZone: read.string("availability_zone"),
+    zone: read.string("availability_zone"),
     instanceProfile: read.string("aws_node_pool.instance_profile"),
     diskSizeGiB: read.number("aws_node_pool.disk_size"),
-    currentVersion: read.string("current_version"),
-    currentReplicas: Token.asNumber(expression`try(${status}.current_replicas, 0)`),
+    version: read.string("current_version"),
+    currentNodeCount: Token.asNumber(expression`try(${status}.current_replicas, 0)`),
     statusMessage: stringExpression`try(${status}.message, "")`,
   };
 }

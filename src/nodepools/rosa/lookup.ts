@@ -17,11 +17,11 @@ export class RosaLookup {
   /** One machine pool. The plan fails if there is none of this name. */
   public static machinePool(
     scope: Construct,
-    id: string,
+    constructId: string,
     options: RosaMachinePoolLookupOptions,
   ): IRosaMachinePoolResult {
     const { lookUpMachinePool } = require("./build-lookup") as typeof import("./build-lookup");
-    return lookUpMachinePool(new Construct(scope, id), options);
+    return lookUpMachinePool(new Construct(scope, constructId), options);
   }
 
   private constructor() {}

@@ -55,11 +55,11 @@ export interface RosaNodePoolOptions {
   readonly securityGroupIds?: string[];
 
   /**
-   * `"required"` allows only IMDSv2, and `"optional"` IMDSv1 too. Fixed.
+   * Whether callers of the instance metadata service need a session token (IMDSv2). Fixed.
    *
-   * @default - "required", or what an adopted pool has
+   * @default - true, or what an adopted pool has
    */
-  readonly httpTokens?: string;
+  readonly requireImdsv2?: boolean;
 
   /**
    * `"Default"`, or `"Windows"` for nodes that are licensed to run Windows virtual machines. Fixed.

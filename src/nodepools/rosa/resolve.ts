@@ -74,11 +74,16 @@ function awsSettings(props: ManagedNodePoolProps, rosa: RosaNodePoolOptions): Hc
     // The provider reads an empty map or list back as null, and then refuses the difference.
     tags: nullIfEmpty(props.tags),
     additionalSecurityGroupIds: nullIfEmpty(rosa.securityGroupIds),
-    ec2MetadataHttpTokens: rosa.httpTokens ?? (props.adopt ? undefined : "required"),
+    ec2MetadataHttpTokens: httpTokens(rosa.requireImdsv2 ?? (props.adopt ? undefined : true)),
     imageType: rosa.imageType,
     capacityReservationId: rosa.capacityReservationId,
     capacityReservationPreference: rosa.capacityReservationPreference,
   };
+}
+
+function httpTokens(isRequired: boolean | undefined): string | undefined {
+  if (isRequired === undefined) return undefined;
+  return isRequired ? "required" : "optional";
 }
 
 /** The fixed settings in one spelling, so that only a real change replaces a pool. */

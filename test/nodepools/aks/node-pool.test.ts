@@ -38,7 +38,7 @@ test("an autoscaled pool leaves its count out", () => {
 });
 
 test("a drain timeout is written beside any other upgrade setting (azurerm#26568)", () => {
-  const { pool } = synthAks({ aks: { upgradeSettings: { maxUnavailable: "10%" } } });
+  const { pool } = synthAks({ aks: { upgradeSettings: { maxUnavailablePercentage: 10 } } });
   expect(pool.upgrade_settings).toEqual({ max_unavailable: "10%", drain_timeout_in_minutes: 30 });
 });
 

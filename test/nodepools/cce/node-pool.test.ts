@@ -60,7 +60,7 @@ test("no message shows a password or a script", () => {
 
 test.each<Props>([
   { nodeCount: 0, name: "a".repeat(50), disk: { sizeGiB: 32768 }, kubelet: { maxPods: 16 }, sysctls: {} },
-  { nodeCount: 5000, cce: { rootVolume: { type: "ESSD3", iops: 9 }, os: "Huawei Cloud EulerOS 3.0" } },
+  { nodeCount: 5000, cce: { rootVolume: { volumeType: "ESSD3", iops: 9 }, os: "Huawei Cloud EulerOS 3.0" } },
   {
     cce: { preInstallScript: "a".repeat(7680), password: Buffer.from(`$6$salt$${"h".repeat(86)}`).toString("base64") },
     waive: ["CORE-007"],
@@ -72,7 +72,7 @@ test.each<Props>([
 test("disk sizes the first data volume, which keeps its other settings", () => {
   const { ccePool } = synthCce({
     disk: { sizeGiB: 300 },
-    cce: { dataVolumes: [{ kmsKeyId: "k" }, { type: "SAS" }], bareMetal: true },
+    cce: { dataVolumes: [{ kmsKeyId: "k" }, { volumeType: "SAS" }], bareMetal: true },
   });
   expect(ccePool).toMatchObject({ type: "ElasticBMS", root_volume: { size: 50, hw_passthrough: true } });
   expect(ccePool.data_volumes).toEqual([

@@ -233,7 +233,7 @@ test("replaceOnChange gives a new name for each fixed setting, and for no other"
     { disk: { sizeGiB: 100 } },
     { tags: { a: "b" } },
     { rosa: { securityGroupIds: ["sg-1"] } },
-    { rosa: { httpTokens: "optional" } },
+    { rosa: { requireImdsv2: false } },
     { rosa: { imageType: "Windows" } },
     { rosa: { subnets: { other: ROSA_OPTIONS.subnetIds[0] } } },
     { rosa: { capacityReservationId: "cr-1" } },
@@ -278,7 +278,7 @@ describe("a lookup", () => {
         name: "workers",
       });
       found.dataSource.overrideLogicalId("found");
-      new TerraformOutput(stack, "nodes", { value: found.currentReplicas });
+      new TerraformOutput(stack, "nodes", { value: found.currentNodeCount });
     });
     expect(json.data[TYPE].found).toMatchObject({ cluster: "a", name: "workers", provider: "rhcs.other" });
     expect(json.output.nodes.value).toBe("${try(data.rhcs_hcp_machine_pool.found.status.current_replicas, 0)}");

@@ -44,7 +44,6 @@ const errors: RuleCase[] = [
   ["ROSA-011", "rosa.securityGroupIds [ROSA-011]; there are 11", rosa({ securityGroupIds: many(11, (index) => `sg-${index}`) })],
   ["ROSA-012", 'taints[0].key is "a b"', { taints: [{ key: "a b", effect }] }],
   ["ROSA-012", 'labels["a"] is "b c"', { labels: { a: "b c" } }],
-  ["ROSA-013", 'rosa.httpTokens is "v2"', rosa({ httpTokens: "v2" })],
   ["ROSA-014", 'tags["api.openshift.com/id"]', { tags: { "api.openshift.com/id": "a" } }],
   ["ROSA-015", 'rosa.capacityReservationPreference is "targeted"', rosa({ capacityReservationPreference: "targeted" })],
   ["ROSA-015", 'rosa.capacityReservationPreference is "open"', rosa({ capacityReservationId: "cr-1", capacityReservationPreference: "open" })],
@@ -90,5 +89,6 @@ testRules("rosa", {
   lastId: 29,
   elsewhere: {
     "ROSA-007": "the pool writes one of the two forms, and POOL-002 refuses both; see machine-pool.test.ts",
+    "ROSA-013": "`requireImdsv2` is a boolean, so it can give no third value",
   },
 });

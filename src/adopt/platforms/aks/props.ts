@@ -90,12 +90,17 @@ function upgradeSettingsOf(settings: Values): CodeObject {
     return count === undefined ? undefined : `${count}m`;
   };
   return {
-    maxSurge: settings.string("max_surge"),
-    maxUnavailable: settings.string("max_unavailable"),
+    ...countOrShare("maxSurge", settings.string("max_surge")),
+    ...countOrShare("maxUnavailable", settings.string("max_unavailable")),
     drainTimeout: minutes("drain_timeout_in_minutes"),
     nodeSoakDuration: minutes("node_soak_duration_in_minutes"),
     undrainableNodeBehavior: settings.string("undrainable_node_behavior"),
   };
+}
+
+function countOrShare(prop: string, value: string = ""): CodeObject {
+  const [, digits, percent] = /^(\d+)(%?)$/.exec(value) ?? [];
+  return digits === undefined ? {} : { [percent ? `${prop}Percentage` : prop]: Number(digits) };
 }
 
 /** No prop leaves these unset, as going back to unset replaces a pool. */

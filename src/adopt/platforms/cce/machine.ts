@@ -101,7 +101,7 @@ function script(params: Values, key: string, hide: Hide): Code {
 function volume(block: Values): CodeObject {
   return {
     sizeGiB: block.number("size"),
-    type: block.string("volumetype"),
+    volumeType: block.string("volumetype"),
     kmsKeyId: block.string("kms_key_id"),
     iops: block.nonZero("iops"),
     throughputMiBps: block.nonZero("throughput"),
@@ -128,7 +128,7 @@ function storage(block: Values): CodeObject {
       cceManaged: group.boolean("cce_managed"),
       spaces: group.blocks("virtual_spaces").map((space) => ({
         name: space.string("name"),
-        sizePercent: numberIn(space.string("size")?.replace("%", "")),
+        sizePercentage: numberIn(space.string("size")?.replace("%", "")),
         striped: (space.string("runtime_lv_type") ?? space.string("lvm_lv_type")) === "striped",
         mountPath: space.string("lvm_path"),
       })),

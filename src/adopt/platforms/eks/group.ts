@@ -35,7 +35,7 @@ export function groupOptions(group: Values): CodeObject {
     amiType: group.string("ami_type"),
     capacityBlock: group.string("capacity_type") === "CAPACITY_BLOCK",
     remoteAccess: access.string("ec2_ssh_key") && {
-      keyName: access.string("ec2_ssh_key"),
+      keyPair: access.string("ec2_ssh_key"),
       sourceSecurityGroupIds: access.strings("source_security_group_ids"),
     },
     updateConfig: group.one("update_config", () => ({

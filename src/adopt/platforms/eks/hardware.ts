@@ -3,7 +3,7 @@ import { Values } from "../../values";
 
 export function hardware(template: Values): CodeObject {
   return {
-    keyName: template.string("key_name"),
+    keyPair: template.string("key_name"),
     capacityReservation: template.one("capacity_reservation_specification", (reservation) => ({
       id: reservation.block("capacity_reservation_target").string("capacity_reservation_id"),
       resourceGroupArn: reservation
@@ -15,7 +15,7 @@ export function hardware(template: Values): CodeObject {
       groupName: placement.string("group_name"),
       groupId: placement.string("group_id"),
       partitionNumber: placement.nonZero("partition_number"),
-      availabilityZone: placement.string("availability_zone"),
+      zone: placement.string("availability_zone"),
       tenancy: placement.string("tenancy"),
       affinity: placement.string("affinity"),
       hostId: placement.string("host_id"),

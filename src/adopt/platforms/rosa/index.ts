@@ -68,9 +68,9 @@ function options(pool: Values, aws: Values): CodeObject {
   return {
     subnetIds: [pool.string("subnet_id")],
     exactName: new Commented(new Kept(true), "A name with a suffix would be another machine pool."),
-    httpTokens:
+    requireImdsv2:
       httpTokens === "optional"
-        ? new Commented(new Kept(httpTokens), "ROSA cannot require IMDSv2 of a running pool.")
+        ? new Commented(new Kept(false), "ROSA cannot require IMDSv2 of a running pool.")
         : undefined,
     autoRepair: pool.boolean("auto_repair"),
     securityGroupIds: aws.strings("additional_security_group_ids"),

@@ -64,14 +64,14 @@ function* checkSelectorNames(at: string, { selectors, groups }: CceStorage): Ite
 function* checkSpaces(at: string, { spaces, selectorNames }: CceDiskGroup): Iterable<Finding> {
   for (const [name, value] of Object.entries({ spaces, selectorNames }))
     if (value.length === 0) yield { path: `${at}.${name}`, value };
-  for (const [index, { name, sizePercent, mountPath }] of spaces.entries()) {
-    yield* integerIn(`${at}.spaces[${index}].sizePercent`, sizePercent, 1, 100);
+  for (const [index, { name, sizePercentage, mountPath }] of spaces.entries()) {
+    yield* integerIn(`${at}.spaces[${index}].sizePercentage`, sizePercentage, 1, 100);
     const path = `${at}.spaces[${index}].mountPath`;
     if (mountPath !== undefined && isKnown(name) && name !== "user") {
       yield { path, value: mountPath, fix: 'only a space called "user" is mounted; remove it' };
     } else yield* matches(path, mountPath, /^\//, "use an absolute path");
   }
-  const total = spaces.reduce((sum, { sizePercent }) => sum + (isKnown(sizePercent) ? sizePercent : 0), 0);
+  const total = spaces.reduce((sum, { sizePercentage }) => sum + (isKnown(sizePercentage) ? sizePercentage : 0), 0);
   if (spaces.length > 1 && total > 100)
     yield { path: `${at}.spaces`, fix: `they add up to ${total}%; keep them to 100` };
 }

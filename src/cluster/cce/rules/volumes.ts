@@ -71,7 +71,7 @@ const dataCount: MachineRule = {
 };
 
 function* checkPerformance(volume: ResolvedVolume): Iterable<Finding> {
-  const { type, iops, throughputMiBps } = volume;
+  const { volumeType: type, iops, throughputMiBps } = volume;
   const needed = Object.hasOwn(PROVISIONED, type) ? PROVISIONED[type] : undefined;
   for (const [name, value] of Object.entries({ iops, throughputMiBps })) {
     const path = `${volume.path}.${name}`;
@@ -94,8 +94,9 @@ const performance: MachineRule = {
   *check({ machine }) {
     for (const volume of volumesOf(machine)) {
       yield* checkPerformance(volume);
-      const value = volume.type;
-      if (machine.options.prepaid && ["GPSSD2", "ESSD2"].includes(value)) yield { path: `${volume.path}.type`, value };
+      const value = volume.volumeType;
+      if (machine.options.prepaid && ["GPSSD2", "ESSD2"].includes(value))
+        yield { path: `${volume.path}.volumeType`, value };
     }
   },
 };
@@ -107,8 +108,8 @@ const currentType: MachineRule = {
   fix: "SATA is withdrawn; use SAS or SSD",
   source: SOURCE.api("volume"),
   *check({ machine }) {
-    for (const { path: at, type: value } of volumesOf(machine)) {
-      const path = `${at}.type`;
+    for (const { path: at, volumeType: value } of volumesOf(machine)) {
+      const path = `${at}.volumeType`;
       if (value === "SATA") yield { path, value };
       if (isKnown(value) && /[a-z]/.test(value))
         yield { path, value, fix: "CCE's types are SAS, SSD, GPSSD, ESSD and the like" };

@@ -1,11 +1,11 @@
-import { eachSet, matches, notBoth, oneOf } from "../../../core/checks";
+import { eachSet, integerIn, matches, oneOf } from "../../../core/checks";
 import { checkDuration, durationIn } from "../../../core/durations";
 import { isKnown } from "../../../core/tokens";
 import { checkNotAboveCluster } from "../../checks";
 import { AksRule, MOST_NODES, SOURCE } from "./shared";
 
 const PATH = "aks.upgradeSettings";
-const COUNT_OR_SHARE = /^([1-9]\d*|([1-9]\d?|100)%)$/;
+const LIMITS = ["maxSurge", "maxSurgePercentage", "maxUnavailable", "maxUnavailablePercentage"] as const;
 const VERSION = /^\d+\.\d+(\.\d+)?$/;
 
 const noneOnSpot: AksRule = {
@@ -21,15 +21,16 @@ const surge: AksRule = {
   id: "AKS-015",
   severity: "error",
   summary: "An upgrade has a surge or a number of unavailable nodes, above zero. A system pool surges.",
-  fix: 'use a count or a share above zero, such as "2" or "33%"',
+  fix: "a system pool must surge; use maxSurge or maxSurgePercentage",
   source: SOURCE.upgrades,
-  *check({ aks: { upgradeSettings: settings }, isSystem }) {
-    if (!settings) return;
-    const { maxSurge, maxUnavailable } = settings;
-    yield* notBoth(PATH, settings, "maxSurge", "maxUnavailable");
-    yield* matches(`${PATH}.maxSurge`, maxSurge, COUNT_OR_SHARE);
-    yield* matches(`${PATH}.maxUnavailable`, maxUnavailable, COUNT_OR_SHARE);
-    if (isSystem) yield* eachSet(`${PATH}.`, { maxUnavailable }, "a system pool must surge; use maxSurge");
+  *check({ aks: { upgradeSettings: settings = {} }, isSystem }) {
+    const given = LIMITS.filter((name) => settings[name] !== undefined);
+    for (const name of given) {
+      const at = { path: `${PATH}.${name}`, value: settings[name] };
+      if (name !== given[0]) yield { ...at, fix: `set ${given[0]} or ${name}, not both` };
+      else if (isSystem && name.startsWith("maxUnavailable")) yield at;
+      yield* integerIn(at.path, at.value, 1, name.endsWith("Percentage") ? 100 : Infinity);
+    }
   },
 };
 
@@ -63,7 +64,7 @@ const roomToSurge: AksRule = {
     const maxSurge = pool.upgradeSettings?.maxSurge;
     if (!isKnown(value) || !isKnown(maxSurge) || value > MOST_NODES) return;
     const extra = maxSurge.endsWith("%") ? Math.ceil((value * parseInt(maxSurge)) / 100) : Number(maxSurge);
-    const fix = `with a surge of ${maxSurge} it passes ${MOST_NODES} nodes, where Azure refuses upgrades; lower it or ${PATH}.maxSurge`;
+    const fix = `with a surge of ${maxSurge} it passes ${MOST_NODES} nodes, where Azure refuses upgrades; lower it or the surge in ${PATH}`;
     if (value + extra > MOST_NODES) yield { path, value, fix };
   },
 };

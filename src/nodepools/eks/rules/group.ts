@@ -177,8 +177,8 @@ const clusterReference: EksRule = {
         fix: `it does not fit cluster.ipFamily (${ipFamily}); correct one of them`,
       };
     }
-    if (isKnown(cluster.certificateAuthority) && !/^[A-Za-z0-9+/]+={0,2}$/.test(cluster.certificateAuthority)) {
-      yield { path: "cluster.certificateAuthority", fix: "give it in base64, as EKS returns it" };
+    if (isKnown(cluster.certificateAuthorityData) && !/^[A-Za-z0-9+/]+={0,2}$/.test(cluster.certificateAuthorityData)) {
+      yield { path: "cluster.certificateAuthorityData", fix: "give it in base64, as EKS returns it" };
     }
   },
 };

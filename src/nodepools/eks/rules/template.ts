@@ -12,7 +12,7 @@ const onlyWithoutTemplate: EksRule = {
   id: "EKS-013",
   severity: "error",
   summary: "EKS's own remote access goes only with no launch template.",
-  fix: "EKS refuses it beside a launch template; set eks.createLaunchTemplate to false, or use eks.keyName and eks.securityGroupIds",
+  fix: "EKS refuses it beside a launch template; set eks.createLaunchTemplate to false, or use eks.keyPair and eks.securityGroupIds",
   source: SOURCE.api,
   *check({ eks, template }) {
     const fix = template

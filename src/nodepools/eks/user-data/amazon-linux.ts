@@ -58,7 +58,7 @@ function nodeConfig({ kubelet, bootstrap }: NodeSetup): Data | undefined {
     cluster: bootstrap && {
       name: bootstrap.cluster.name,
       apiServerEndpoint: bootstrap.cluster.endpoint,
-      certificateAuthority: bootstrap.cluster.certificateAuthority,
+      certificateAuthority: bootstrap.cluster.certificateAuthorityData,
       cidr: bootstrap.cluster.serviceCidr,
     },
     kubelet: compact({
@@ -90,7 +90,7 @@ function bootstrapScript({ kubelet }: NodeSetup, bootstrap: Bootstrap): string {
   const flags = [...registrationFlags(bootstrap), ...kubeletFlags(withAllHardThresholds(kubelet))];
   const options = compact({
     "--apiserver-endpoint": cluster.endpoint,
-    "--b64-cluster-ca": cluster.certificateAuthority,
+    "--b64-cluster-ca": cluster.certificateAuthorityData,
     "--dns-cluster-ip": cluster.dnsAddress,
     "--ip-family": cluster.isIpv6 ? "ipv6" : undefined,
     "--service-ipv6-cidr": cluster.isIpv6 ? cluster.serviceCidr : undefined,

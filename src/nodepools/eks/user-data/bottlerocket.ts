@@ -66,7 +66,7 @@ function joinSettings({ cluster, labels, taints }: Bootstrap): Data {
   return {
     "cluster-name": cluster.name,
     "api-server": cluster.endpoint,
-    "cluster-certificate": cluster.certificateAuthority,
+    "cluster-certificate": cluster.certificateAuthorityData,
     "cluster-dns-ip": cluster.dnsAddress,
     "node-labels": compact(labels),
     "node-taints": compact(Object.fromEntries(taintsByKey)),

@@ -34,7 +34,7 @@ function bootstrapCall({ kubelet }: NodeSetup, bootstrap: Bootstrap): string {
   const parameters = compact({
     EKSClusterName: cluster.name,
     APIServerEndpoint: cluster.endpoint,
-    Base64ClusterCA: cluster.certificateAuthority,
+    Base64ClusterCA: cluster.certificateAuthorityData,
     DNSClusterIP: cluster.dnsAddress,
     ServiceCIDR: cluster.serviceCidr,
     KubeletExtraArgs: [...registrationFlags(bootstrap), ...kubeletFlags(kubelet)].join(" ") || undefined,

@@ -34,15 +34,6 @@ const labelsAndTaints: RosaRule = {
   check: ({ props }) => [...checkLabelSyntax(props), ...checkTaintSyntax(props)],
 };
 
-const metadataService: RosaRule = {
-  id: "ROSA-013",
-  severity: "error",
-  summary: "`httpTokens` is `required` or `optional`.",
-  fix: "use one of the two",
-  source: SOURCE.aws,
-  check: ({ rosa }) => oneOf("rosa.httpTokens", rosa.httpTokens, ["required", "optional"]),
-};
-
 const systemTags: RosaRule = {
   id: "ROSA-014",
   severity: "error",
@@ -105,7 +96,6 @@ export const MACHINE_RULES: readonly RosaRule[] = [
   diskSize,
   securityGroups,
   labelsAndTaints,
-  metadataService,
   systemTags,
   capacityReservation,
   imageType,
