@@ -2,15 +2,10 @@
 import { spawnSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { chosenLab, Lab, LABS } from "./labs";
 
 const CLI_SOURCE = "test/live/cli";
-const CONDA_PACKAGES = [
-  "terraform=1.15.5",
-  "terraform-provider-aws=6.25.0",
-  // The bindings are of 4.55, which conda-forge does not have. The schema of a node pool is the same in both.
-  "terraform-provider-azurerm=4.59.0",
-  "terraform-provider-kubernetes=2.38.0",
-  "terraform-provider-helm=3.1.1",
+const SERVERS_AND_TOOLS = [
   "flux=2.8.8",
   "kubernetes-server=1.34.3",
   "kubernetes-client=1.34.3",
@@ -37,20 +32,23 @@ function installOnce(folder: string, pins: string, install: (path: string) => vo
   writeFileSync(stamp, pins);
 }
 
+function installFromConda(folder: string, packages: string[]): void {
+  const options = ["--yes", "--quiet", "--override-channels", "-c", "conda-forge"];
+  installOnce(folder, packages.join("\n"), (path) =>
+    run("micromamba", ["create", "--prefix", path, ...options, ...packages]),
+  );
+}
+
+function packagesOf({ engine, version, providers }: Lab): string[] {
+  const pins = Object.entries(providers).map(([name, pin]) => `terraform-provider-${name}=${pin}`);
+  return [`${engine}=${version}`, ...pins];
+}
+
+const lab = chosenLab();
 mkdirSync(".lab", { recursive: true });
-installOnce("conda", CONDA_PACKAGES.join("\n"), (path) =>
-  run("micromamba", [
-    "create",
-    "--yes",
-    "--quiet",
-    "--prefix",
-    path,
-    "--override-channels",
-    "-c",
-    "conda-forge",
-    ...CONDA_PACKAGES,
-  ]),
-);
+// Every lab takes its servers and tools from the first.
+installFromConda(LABS.terraform.folder, [...packagesOf(LABS.terraform), ...SERVERS_AND_TOOLS]);
+if (lab !== LABS.terraform) installFromConda(lab.folder, packagesOf(lab));
 installOnce("cli", readFileSync(join(CLI_SOURCE, "package-lock.json"), "utf8"), (path) => {
   cpSync(CLI_SOURCE, path, { recursive: true });
   run("npm", ["ci", "--no-audit", "--no-fund", "--loglevel=error"], path);

@@ -5,10 +5,11 @@ import { AwsProvider } from "@cdktf/provider-aws/lib/provider";
 import { App, DataResource, TerraformOutput, TerraformStack, Token } from "cdktf";
 import { Cluster, ManagedNodePool } from "../../src";
 
-const { provider, pools } = JSON.parse(readFileSync("settings.json", "utf8"));
+const { provider, version, pools } = JSON.parse(readFileSync("settings.json", "utf8"));
 const app = new App();
 const stack = new TerraformStack(app, "prod");
 new AwsProvider(stack, "aws", provider);
+stack.addOverride("terraform.required_providers.aws.version", version);
 
 const cluster = Cluster.eks({ name: "prod", subnetIds: ["subnet-0a1b2c3d"], version: "1.34" });
 const made = Object.fromEntries(

@@ -8,7 +8,7 @@ import { readParts } from "../support/mime";
 import { addPool, EKS_OPTIONS, Props } from "../support/synth";
 import { CLUSTER_SECURITY_GROUP, EksProxy } from "./lab/eks-proxy";
 import { Moto } from "./lab/moto";
-import { pinned, ROOT, run, scratch } from "./lab/programs";
+import { LAB, pinned, ROOT, run, scratch } from "./lab/programs";
 import { Terraform, withoutHashes } from "./lab/terraform";
 
 const CLUSTER_ROLE = "arn:aws:iam::123456789012:role/cluster";
@@ -68,7 +68,10 @@ describe("cdktf deploy, against moto", () => {
       join(folder, "cdktf.json"),
       JSON.stringify({ language: "typescript", app, projectId: "live", sendCrashReports: "false" }),
     );
-    writeFileSync(join(folder, "settings.json"), JSON.stringify({ provider: eks.providerConfig, pools: edited }));
+    writeFileSync(
+      join(folder, "settings.json"),
+      JSON.stringify({ provider: eks.providerConfig, version: LAB.providers.aws, pools: edited }),
+    );
     return run(pinned("cdktf"), [command, "--auto-approve"], { cwd: folder });
   }
   const group = async (id: string) =>

@@ -8,6 +8,7 @@ import { Body, bodyOf } from "./lab/agreement/body";
 import { Case, casesFrom, UNKNOWN_VARIABLE } from "./lab/agreement/edits";
 import { disagreements, tally, Trial, Verdict, verdictsOn } from "./lab/agreement/verdicts";
 import { withProviders } from "./lab/offline-providers";
+import { LAB } from "./lab/programs";
 import { startStandIns } from "./lab/stand-in";
 import { Constraints, fieldsOf } from "./lab/stand-in/fields";
 import { Model } from "./lab/stand-in/model";
@@ -76,7 +77,7 @@ async function modelsFor(terraform: Terraform, config: Values): Promise<Model[]>
       Object.keys(types).filter((type) => type in schemas),
     );
   return Object.entries<any>(JSON.parse(stdout).provider_schemas)
-    .filter(([source]) => source.startsWith("registry.terraform.io/"))
+    .filter(([source]) => source.startsWith(`${LAB.registry}/`))
     .map(([source, schema]) => ({
       source,
       dialect: "sdk",

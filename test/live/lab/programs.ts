@@ -2,11 +2,14 @@ import { spawn } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
+import { chosenLab, LABS } from "../../../scripts/labs";
+import { writeMirror } from "./mirror";
 
 export const ROOT = resolve(__dirname, "../../..");
-const CONDA = join(ROOT, ".lab/conda");
-const MIRROR = join(CONDA, "plugins");
-const BIN_FOLDERS = [join(CONDA, "bin"), join(ROOT, ".lab/cli/node_modules/.bin")];
+export const LAB = chosenLab();
+const BIN_FOLDERS = [LAB.folder, LABS.terraform.folder]
+  .map((folder) => join(ROOT, ".lab", folder, "bin"))
+  .concat(join(ROOT, ".lab/cli/node_modules/.bin"));
 
 const scratchRoot = mkdtempSync(join(tmpdir(), "managed-k8s-live-"));
 afterAll(() => rmSync(scratchRoot, { recursive: true, force: true }));
@@ -17,17 +20,22 @@ export function scratch(): string {
 }
 
 const home = scratch();
+const mirror = join(home, "mirror");
+writeMirror(mirror, LAB, join(ROOT, ".lab", LAB.folder));
 const cliConfig = join(home, "terraformrc");
-writeFileSync(cliConfig, `provider_installation {\n  filesystem_mirror { path = ${JSON.stringify(MIRROR)} }\n}\n`);
+writeFileSync(cliConfig, `provider_installation {\n  filesystem_mirror { path = ${JSON.stringify(mirror)} }\n}\n`);
 
 /** Nothing is inherited, so no program can find a real account. */
 export const LAB_ENV = {
   PATH: [...BIN_FOLDERS, dirname(process.execPath), "/usr/bin", "/bin"].join(delimiter),
   HOME: home,
+  TERRAFORM_BINARY_NAME: LAB.program,
   TF_CLI_CONFIG_FILE: cliConfig,
   // cdktf runs `terraform providers lock`, which asks the public registry unless it is given the mirror too.
-  TF_CLI_ARGS_providers_lock: `-fs-mirror=${JSON.stringify(MIRROR)}`,
+  TF_CLI_ARGS_providers_lock: `-fs-mirror=${JSON.stringify(mirror)}`,
   TF_IN_AUTOMATION: "1",
+  // Most of a short command is spent on the schemas of providers, and much of that on collecting garbage.
+  GOGC: "400",
   CHECKPOINT_DISABLE: "1",
   DISABLE_VERSION_CHECK: "1",
   AWS_EC2_METADATA_DISABLED: "true",

@@ -12,6 +12,8 @@ const SUBSCRIPTION = AKS_ID.split("/")[2];
 const TENANT = "00000000-0000-0000-0000-000000000002";
 const CLIENT = "00000000-0000-0000-0000-000000000003";
 const SUCCEEDED = { provisioningState: "Succeeded" };
+const OPERATION = `/subscriptions/${SUBSCRIPTION}/operations/1`;
+const NO_WAIT = { "retry-after": "0" };
 
 /** A loopback stand-in for Azure Resource Manager, with one AKS cluster in its own network. */
 export class ResourceManager {
@@ -92,6 +94,7 @@ export class ResourceManager {
     if (id === "/metadata/endpoints") return [200, this.endpoints()];
     if (id.endsWith("/oauth2/v2.0/token"))
       return [200, { access_token: unsignedToken(), token_type: "Bearer", expires_in: 3600 }];
+    if (id === OPERATION) return [200, { status: "Succeeded" }, NO_WAIT];
     const existing = this.resources.get(id.toLowerCase());
     if (method === "GET") return existing ? [200, existing] : [404, { error: { code: "NotFound", message: id } }];
 
@@ -109,7 +112,13 @@ export class ResourceManager {
         ? [undefined, asAzureStoresExtension(sent, existing?.properties)]
         : [refusalOfPool(sent), asAzureStoresIt(sent)];
     if (refusal) return [400, { error: { code: "InvalidParameter", message: refusal } }];
-    return [200, this.store(id, { ...stored, ...SUCCEEDED }, identity)];
+    const status = method === "PATCH" ? 202 : 201;
+    return [status, this.store(id, { ...stored, ...SUCCEEDED }, identity), this.operation()];
+  }
+
+  /** Azure answers a write with an operation to poll, and says when. Left to itself, the provider waits ten seconds. */
+  private operation() {
+    return { "azure-asyncoperation": `https://${this.host}${OPERATION}`, ...NO_WAIT };
   }
 
   private endpoints() {

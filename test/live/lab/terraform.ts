@@ -1,14 +1,11 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { App, LocalBackend, TerraformStack } from "cdktf";
 import { stackOf } from "../../support/adopt";
-import { pinned, run, scratch } from "./programs";
+import { LAB, pinned, run, scratch } from "./programs";
 
 export type Format = "json" | "hcl";
 export const FORMATS: Format[] = ["json", "hcl"];
-
-// The bindings ask for 4.55.0, which conda-forge does not have.
-const AZURERM_OVERRIDE = { terraform: { required_providers: { azurerm: { source: "azurerm", version: "4.59.0" } } } };
 
 export interface Plan {
   /** The actions on each resource that changes, by address: `"update"`, `"create,delete"`. */
@@ -20,7 +17,17 @@ export interface Plan {
   outputs: Record<string, any>;
 }
 
-/** Real Terraform, in the folder of one synthesized stack. */
+/** Has the stack in a folder take these providers in the lab's versions, whatever its bindings pin. */
+export function useLabProviders(folder: string, names: string[]): void {
+  const providers = Object.entries(LAB.providers)
+    .filter(([name]) => names.includes(name))
+    .map(([name, version]) => [name, { source: name, version }]);
+  const override = { terraform: { required_providers: Object.fromEntries(providers) } };
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, "lab_override.tf.json"), JSON.stringify(override));
+}
+
+/** Real Terraform or OpenTofu, in the folder of one synthesized stack. */
 export class Terraform {
   /** For a stack that `synth` will write. */
   static inScratch(env?: Record<string, string>): Terraform {
@@ -64,12 +71,12 @@ export class Terraform {
     const options = { cwd: this.folder, env: this.env };
     if (!existsSync(join(this.folder, ".terraform"))) {
       const config = readdirSync(this.folder).find((name) => name.startsWith("cdk.tf")) ?? "";
-      if (/"azurerm"/.test(readFileSync(join(this.folder, config), "utf8"))) {
-        writeFileSync(join(this.folder, "lab_override.tf.json"), JSON.stringify(AZURERM_OVERRIDE));
-      }
-      await run(pinned("terraform"), ["init", "-no-color"], options);
+      const text = readFileSync(join(this.folder, config), "utf8");
+      const used = Object.keys(LAB.providers).filter((name) => new RegExp(`source"? *[:=] "${name}"`).test(text));
+      useLabProviders(this.folder, used);
+      await run(pinned(LAB.program), ["init", "-no-color"], options);
     }
-    return run(pinned("terraform"), args, { ...options, allow });
+    return run(pinned(LAB.program), args, { ...options, allow });
   }
 
   /** Errors and warnings alike. */
@@ -112,7 +119,7 @@ export class Terraform {
   /** Fails, with the plan as the message, unless it is empty. */
   async expectEmptyPlan(): Promise<void> {
     const { status, stdout } = await this.run(["plan", "-no-color", "-parallelism=20", "-detailed-exitcode"], [0, 2]);
-    expect(status === 0 ? "" : stdout.slice(stdout.indexOf("Terraform will perform"))).toBe("");
+    expect(status === 0 ? "" : stdout.replace(/^.*?will perform/s, "")).toBe("");
   }
 }
 

@@ -21,7 +21,9 @@ export interface StandIns {
 export async function startStandIns(models: Model[] = [rhcs(), huaweicloud()]): Promise<StandIns> {
   const store = new Store();
   const servers = await Promise.all(models.map((model) => serve(model, store)));
-  const reattach = Object.fromEntries(models.map(({ source }, at) => [source, servers[at].reattach]));
+  // Without its host, a source is in the engine's own registry.
+  const sources = models.map(({ source }) => source.replace(/^[^/]+\//, ""));
+  const reattach = Object.fromEntries(sources.map((source, at) => [source, servers[at].reattach]));
   return {
     env: { TF_REATTACH_PROVIDERS: JSON.stringify(reattach) },
     store,
