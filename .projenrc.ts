@@ -152,4 +152,15 @@ project.addTask("test:live", {
   ],
 });
 
+// projen's own task compares with the registry. The released API is a file here, so this works before the first release too.
+const compat = project.tasks.tryFind("compat")!;
+compat.description = "Check that the released API, addresses, defaults and command still hold";
+compat.reset();
+compat.spawn(project.compileTask);
+compat.exec("jest --maxWorkers 2 test/frozen/frozen test/live/released-api");
+project.addTask("freeze", {
+  description: "Record this tree's API and new frozen apps as released",
+  steps: [{ spawn: "compat" }, { exec: "tsx scripts/freeze.ts" }],
+});
+
 project.synth();
