@@ -1,0 +1,4 @@
+import "cdktf";
+import { variant } from "./shared";
+
+if (variant === "library") require("../../lib");
