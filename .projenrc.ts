@@ -138,8 +138,8 @@ new JsonFile(project, "tsconfig.source.json", {
 project.addTask("format", { description: "Run Prettier on every file", exec: "prettier --write --log-level warn ." });
 project.addTask("start", { description: "Synthesize the app in cdktf.json", exec: "tsx scripts/start.ts" });
 project.addTask("bench", {
-  description: "Measure loading and synth against bare cdktf and the raw bindings",
-  steps: [{ spawn: "compile" }, { exec: "tsx bench/run.ts" }],
+  description: "Measure against the raw bindings and aws-cdk-lib. Arguments pick comparisons",
+  steps: [{ spawn: "compile" }, { exec: "tsx bench/run.ts", receiveArgs: true }],
 });
 // --selectProjects takes a list, so another option must follow it, or it would swallow a file name given to npm test.
 project.testTask.reset("jest --selectProjects unit --maxWorkers 2", { receiveArgs: true });
