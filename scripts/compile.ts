@@ -3,6 +3,7 @@
 import { spawnSync } from "node:child_process";
 import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { bundle } from "./bundle";
 
 const STAGE = ".build";
 // jsii's own settings target ES2020 and put a source map in each file, which slows loading.
@@ -46,6 +47,7 @@ const { status } = spawnSync(process.execPath, [require.resolve("jsii/bin/jsii")
   env: { ...process.env, JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION: "20" },
 });
 if (status !== 0) process.exit(status ?? 1);
+bundle(join(STAGE, "lib"));
 
 for (const output of ["lib", ".jsii"]) {
   rmSync(output, { recursive: true, force: true });
