@@ -2,7 +2,7 @@ import { TerraformElement, TerraformLocal, TerraformStack, TerraformVariable } f
 import { IConstruct } from "constructs";
 import { DependencyGraph, elementAddress } from "./dependencies";
 import { stringExpression } from "./expression";
-import { StackSurvey } from "./stack-survey";
+import { oncePerSurvey, StackSurvey } from "./stack-survey";
 import { isToken, resolvedText } from "./tokens";
 
 /** `unknown` is for attributes: only their provider knows which of them it marks. */
@@ -31,7 +31,7 @@ export function sensitivityOf(token: unknown, scope: IConstruct, survey: StackSu
     for (const next of graph.referredBy(source, written)) sources.add(next);
   }
   const isMarked = MARKED.test(text) || hasSecretAttribute(text, sources) || [...sources].some(isSensitiveVariable);
-  if (isMarked || hasSecretOfOtherStack(text, scope)) return "sensitive";
+  if (isMarked || hasSecretOfOtherStack(text, scope, survey)) return "sensitive";
 
   const variables = [...sources].filter((source) => source instanceof TerraformVariable);
   const declared = variables.map(({ friendlyUniqueId }) => `var.${friendlyUniqueId}`);
@@ -55,10 +55,20 @@ function isSensitiveVariable(construct: IConstruct): construct is TerraformVaria
   return construct instanceof TerraformVariable && construct.sensitive === true;
 }
 
-function hasSecretOfOtherStack(text: string, scope: IConstruct): boolean {
+const secretsOfOtherStacks = oncePerSurvey(() => new Map<TerraformStack, Set<string>>());
+
+function hasSecretOfOtherStack(text: string, scope: IConstruct, survey: StackSurvey): boolean {
   const names = Array.from(text.matchAll(FROM_OTHER_STACK), ([, name]) => name);
   if (names.length === 0) return false;
-  return TerraformStack.of(scope)
-    .dependencies.flatMap((stack) => stack.node.findAll().filter(isSensitiveVariable))
-    .some(({ friendlyUniqueId }) => names.includes(friendlyUniqueId));
+  const known = secretsOfOtherStacks(survey);
+  return TerraformStack.of(scope).dependencies.some((stack) => {
+    const secrets = known.get(stack) ?? secretsOf(stack);
+    known.set(stack, secrets);
+    return names.some((name) => secrets.has(name));
+  });
+}
+
+function secretsOf(stack: TerraformStack): Set<string> {
+  const variables = stack.node.findAll().filter(isSensitiveVariable);
+  return new Set(variables.map(({ friendlyUniqueId }) => friendlyUniqueId));
 }

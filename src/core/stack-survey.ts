@@ -38,6 +38,20 @@ export function providersOfKind({ providers }: Pick<StackSurvey, "providers">, k
   return providers.filter(({ terraformResourceType }) => terraformResourceType === kind);
 }
 
+/** An answer about a whole stack that many constructs ask for, worked out for the first. */
+export function oncePerSurvey<T>(answer: (survey: StackSurvey) => T): (survey: StackSurvey) => T {
+  const answers = new WeakMap<StackSurvey, T>();
+  return (survey) => {
+    if (!answers.has(survey)) answers.set(survey, answer(survey));
+    return answers.get(survey) as T;
+  };
+}
+
+/** False once the construct, or one above it, was removed. */
+export function isInTree({ node }: IConstruct): boolean {
+  return !node.scope || (node.scope.node.tryFindChild(node.id)?.node === node && isInTree(node.scope));
+}
+
 function elementsOf(stack: TerraformStack): TerraformElement[] {
   return stack.node.findAll().filter(TerraformElement.isTerraformElement);
 }

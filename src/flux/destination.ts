@@ -1,8 +1,8 @@
-import { TerraformStack, Tokenization } from "cdktf";
+import { TerraformProvider, TerraformStack, Tokenization } from "cdktf";
 import { Construct } from "constructs";
 import { globalIdOf, identityOf } from "../cluster/identity";
 import { Data, holdsToken } from "../core/data";
-import { providersOfKind, StackSurvey } from "../core/stack-survey";
+import { isInTree, providersOfKind, StackSurvey } from "../core/stack-survey";
 import { FluxSpec } from "./spec";
 
 // Outside Azure, the Helm provider decides where Flux goes, whatever the Cluster is called.
@@ -14,11 +14,20 @@ export interface Destination {
   readonly isUnplaced: boolean;
 }
 
+const helmByStack = new WeakMap<TerraformStack, TerraformProvider | undefined>();
+
 export function destinationOf(construct: Construct, { cluster, isAzure }: FluxSpec): Destination {
   if (isAzure) return { id: identityOf(construct, cluster), isUnplaced: false };
-  const helm =
-    cluster.helmProvider ?? providersOfKind({ providers: TerraformStack.of(construct).allProviders() }, "helm").at(0);
+  const helm = cluster.helmProvider ?? firstHelmProvider(TerraformStack.of(construct));
   return { id: `helm ${helm?.alias ?? ""}`, isUnplaced: !helm };
+}
+
+/** Kept once found, as the search walks the whole stack. */
+function firstHelmProvider(stack: TerraformStack): TerraformProvider | undefined {
+  const known = helmByStack.get(stack);
+  const helm = known && isInTree(known) ? known : providersOfKind({ providers: stack.allProviders() }, "helm").at(0);
+  helmByStack.set(stack, helm);
+  return helm;
 }
 
 /** What shows that another stack goes to the same cluster, if it has the same: surely, or only perhaps. */

@@ -3,17 +3,20 @@ import { IConstruct } from "constructs";
 import { groupBy } from "../core/data";
 import { throwTogether } from "../core/problems";
 import { isInstance } from "../core/read-props";
-import { providersOfKind, StackSurvey, whenStackIsComplete } from "../core/stack-survey";
+import { isInTree, providersOfKind, StackSurvey, whenStackIsComplete } from "../core/stack-survey";
 import type { ManifestFolder } from "./folder";
 import type { OpenShiftManifest } from "./manifest";
 import { Subject } from "./subject";
 import { reviewTogether } from "./together";
+import { isVisible } from "./together/pools";
 
 const watched = new WeakSet<TerraformStack>();
+const poolsByApp = new WeakMap<IConstruct, OpenShiftManifest[]>();
 
 /** Has the manifests of a construct's stack judged together, once, when the stack is complete. */
 export function reviewStackWhenComplete(construct: IConstruct): void {
   const stack = TerraformStack.of(construct);
+  poolsByApp.delete(stack.node.root);
   if (watched.has(stack)) return;
   watched.add(stack);
   whenStackIsComplete(stack, (survey) => {
@@ -40,10 +43,19 @@ export function manifestsIn(scope: IConstruct): OpenShiftManifest[] {
   return instancesIn<OpenShiftManifest>(scope, "OpenShiftManifest").filter(({ _built }) => _built);
 }
 
-function poolsOfApp({ node }: TerraformStack): Subject[] {
-  return manifestsIn(node.root)
-    .filter(({ kind }) => kind === "MachineConfigPool")
-    .map(({ _built }) => _built.subject);
+/** The app is walked once for all its stacks, and again only if a manifest came or a pool went. */
+function poolsOfApp({ node: { root } }: TerraformStack): Subject[] {
+  const known = poolsByApp.get(root);
+  const pools = known?.every(isInTree) ? known : decidingPools(manifestsIn(root));
+  poolsByApp.set(root, pools);
+  return pools.map(({ _built }) => _built.subject);
+}
+
+/** Clusters mostly repeat their pools' names, and only the last of a name counts. One hidden pool says as much as many. */
+function decidingPools(manifests: OpenShiftManifest[]): OpenShiftManifest[] {
+  const pools = manifests.filter(({ kind }) => kind === "MachineConfigPool");
+  const nameOf = ({ _built: { subject } }: OpenShiftManifest): unknown => isVisible(subject) && subject.metadata.name;
+  return [...new Map(pools.map((pool) => [nameOf(pool), pool])).values()];
 }
 
 function instancesIn<T>(scope: IConstruct, className: string): T[] {

@@ -4,6 +4,7 @@ import { eachSet, integerIn, matches, repeats } from "../../../core/checks";
 import { DependencyGraph } from "../../../core/dependencies";
 import { checkDuration } from "../../../core/durations";
 import { Rule } from "../../../core/rule";
+import { oncePerSurvey } from "../../../core/stack-survey";
 import { isKnown, knownItems } from "../../../core/tokens";
 import { checkSizes } from "../../checks";
 import { InStack } from "../../platform";
@@ -48,11 +49,13 @@ export const autoscalerRuns: Rule<InStack<CceSpec>> = {
     const isOurs = DependencyGraph.of(survey)
       .referredBy(pool, machine.cluster.id)
       .some((found) => isA("cluster", found));
-    const isAutoscaler = (found: TerraformElement): boolean =>
-      isA("addon", found) && Reflect.get(found, "templateNameInput") === "autoscaler";
-    if (isOurs && !survey.elements.some(isAutoscaler)) yield { path: "autoscaling" };
+    if (isOurs && !hasAutoscaler(survey)) yield { path: "autoscaling" };
   },
 };
+
+const hasAutoscaler = oncePerSurvey(({ elements }) =>
+  elements.some((found) => isA("addon", found) && Reflect.get(found, "templateNameInput") === "autoscaler"),
+);
 
 function isA(kind: string, element: TerraformElement): boolean {
   return TerraformResource.isTerraformResource(element) && element.terraformResourceType === `huaweicloud_cce_${kind}`;
