@@ -16,6 +16,10 @@ export interface CceConstructProps extends ManagedK8sConstructProps {
 
 /** What every construct in a CCE cluster takes. */
 export interface CceInClusterProps extends CceConstructProps {
-  /** A `Cluster.cce`, or the `cluster` of a `CceCluster`. */
+  /**
+   * A `Cluster.cce`, or the `cluster` of a `CceCluster`.
+   *
+   * A change fails the plan for a `CceNode`, and replaces anything else.
+   */
   readonly cluster: Cluster;
 }

@@ -5,7 +5,7 @@ export interface ClusterOptions {
   /**
    * The cloud's provider. Every resource and data source for this cluster uses it.
    *
-   * For `Cluster.kubernetes`, it is the Kubernetes provider.
+   * For `Cluster.kubernetes`, it is the Kubernetes provider. A change does nothing while it reaches the same cluster.
    *
    * @default - the stack's one provider of that kind; with several, you must choose
    */
@@ -21,12 +21,16 @@ export interface ClusterOptions {
   /**
    * The Kubernetes provider that reaches this cluster. Node pools do not need one.
    *
+   * A change does nothing while it reaches the same cluster.
+   *
    * @default - the stack's one Kubernetes provider
    */
   readonly kubernetesProvider?: TerraformProvider;
 
   /**
    * The Helm provider that reaches this cluster. Node pools do not need one.
+   *
+   * A change does nothing while it reaches the same cluster.
    *
    * @default - the stack's one Helm provider
    */
@@ -35,7 +39,7 @@ export interface ClusterOptions {
 
 /** An Amazon EKS cluster. */
 export interface EksClusterOptions extends ClusterOptions {
-  /** The cluster's name. */
+  /** The cluster's name. A change replaces every pool. */
   readonly name: string;
 
   /**
@@ -53,7 +57,7 @@ export interface EksClusterOptions extends ClusterOptions {
   readonly version?: string;
 
   /**
-   * The cluster's region.
+   * The cluster's region. A change replaces every pool.
    *
    * @default - the provider's region
    */
@@ -62,12 +66,14 @@ export interface EksClusterOptions extends ClusterOptions {
   /**
    * `"ipv4"` or `"ipv6"`. It decides which rights the VPC CNI gets on the node role.
    *
+   * A change swaps that policy, and rolls the nodes of a custom AMI.
+   *
    * @default "ipv4"
    */
   readonly ipFamily?: string;
 
   /**
-   * The URL of the API server. Only pools with a custom AMI need it.
+   * The URL of the API server. Only pools with a custom AMI need it. A change rolls their nodes.
    *
    * @default - looked up when a pool needs it
    */
@@ -76,12 +82,14 @@ export interface EksClusterOptions extends ClusterOptions {
   /**
    * The cluster's CA certificate in base64, as EKS returns it. Only pools with a custom AMI need it.
    *
+   * A change rolls their nodes.
+   *
    * @default - looked up when a pool needs it
    */
   readonly certificateAuthorityData?: string;
 
   /**
-   * The range of service addresses. Only pools with a custom AMI need it.
+   * The range of service addresses. Only pools with a custom AMI need it. A change rolls their nodes.
    *
    * @default - looked up when a pool needs it
    */
@@ -90,6 +98,8 @@ export interface EksClusterOptions extends ClusterOptions {
   /**
    * The security group that EKS made for the cluster. Only pools with their own security groups need it.
    *
+   * A change rolls their nodes.
+   *
    * @default - looked up when a pool needs it
    */
   readonly securityGroupId?: string;
@@ -97,13 +107,13 @@ export interface EksClusterOptions extends ClusterOptions {
 
 /** An Azure Kubernetes Service cluster. */
 export interface AksClusterOptions extends ClusterOptions {
-  /** The cluster's resource id, which ends in `/managedClusters/<name>`. */
+  /** The cluster's resource id, which ends in `/managedClusters/<name>`. A change replaces all that uses it. */
   readonly id: string;
 
   /**
    * The cluster's Kubernetes version. Pools are checked against it, but do not follow it.
    *
-   * A version pinned on a pool would fight the cluster's automatic upgrades.
+   * A version pinned on a pool would fight the cluster's automatic upgrades. A change does nothing to nodes.
    *
    * @default - a pool's `version` is not checked
    */
@@ -112,17 +122,19 @@ export interface AksClusterOptions extends ClusterOptions {
 
 /** A cluster that is connected to Azure Arc. */
 export interface ArcClusterOptions extends ClusterOptions {
-  /** The cluster's resource id, which ends in `/connectedClusters/<name>`. */
+  /** The cluster's resource id, which ends in `/connectedClusters/<name>`. A change replaces all that uses it. */
   readonly id: string;
 }
 
 /** A ROSA cluster with a hosted control plane. */
 export interface RosaClusterOptions extends ClusterOptions {
-  /** The cluster's id in OpenShift Cluster Manager. */
+  /** The cluster's id in OpenShift Cluster Manager. A change fails the apply of every pool. */
   readonly id: string;
 
   /**
    * The private subnets for the cluster's pools, as literal ids. A pool makes one machine pool in each.
+   *
+   * A change adds or destroys machine pools.
    *
    * @default - those in `subnets`, or each pool gives its own
    */
@@ -132,6 +144,7 @@ export interface RosaClusterOptions extends ClusterOptions {
    * Subnets whose ids may be tokens, each under a key of your choice: `{ a: subnet.id }`.
    *
    * The key is in each machine pool's name and address, so a new key replaces that machine pool.
+   * The id under a key is fixed.
    *
    * @default - those in `subnetIds`, or each pool gives its own
    */
@@ -140,6 +153,8 @@ export interface RosaClusterOptions extends ClusterOptions {
   /**
    * The control plane's OpenShift version. Pools are checked against it, but do not follow it.
    *
+   * A change does nothing to nodes.
+   *
    * @default - a pool's `version` is not checked
    */
   readonly version?: string;
@@ -147,11 +162,13 @@ export interface RosaClusterOptions extends ClusterOptions {
 
 /** A Huawei Cloud Container Engine cluster. */
 export interface CceClusterOptions extends ClusterOptions {
-  /** The cluster's id. */
+  /** The cluster's id. A change fails the plan of pools and nodes, and replaces the rest. */
   readonly id: string;
 
   /**
    * The name of the key pair for pools and nodes that have no login of their own.
+   *
+   * A change goes as for their own `keyPair`.
    *
    * @default - each gives a key pair or a password
    */
@@ -167,19 +184,21 @@ export interface CceClusterOptions extends ClusterOptions {
   /**
    * The cluster's flavor, such as `"cce.s2.small"`. Pools are checked against its node limit.
    *
+   * A change does nothing to nodes.
+   *
    * @default - not checked
    */
   readonly flavor?: string;
 
   /**
-   * Whether it is a Turbo cluster. Pools and partitions are checked against it.
+   * Whether it is a Turbo cluster. Pools and partitions are checked against it. A change does nothing to nodes.
    *
    * @default - not checked
    */
   readonly turbo?: boolean;
 
   /**
-   * Whether the cluster can have edge partitions. Partitions are checked against it.
+   * Whether the cluster can have edge partitions. Partitions are checked against it. A change does nothing to nodes.
    *
    * @default - not checked
    */

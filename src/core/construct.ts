@@ -8,12 +8,16 @@ export interface ManagedK8sConstructProps {
   /**
    * What must exist first, beyond what the props refer to: resources, modules or constructs of this library.
    *
+   * A change does nothing to nodes.
+   *
    * @default - only what the props refer to
    */
   readonly dependsOn?: ITerraformDependable[];
 
   /**
    * Terraform's lifecycle settings for the main resource. `ignoreChanges` adds to the construct's own list.
+   *
+   * A change does nothing by itself, but decides how later ones are made.
    *
    * @default - what the platform needs for an empty second plan and a safe replacement
    */
@@ -22,7 +26,7 @@ export interface ManagedK8sConstructProps {
   /**
    * The ids of rules to skip, such as `"EKS-020"`.
    *
-   * The context key `cdktf-managed-k8s:waive` does the same for a whole app.
+   * The context key `cdktf-managed-k8s:waive` does the same for a whole app. A change does nothing to nodes.
    *
    * @default - every rule runs
    */

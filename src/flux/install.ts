@@ -6,6 +6,8 @@ export interface FluxExtensionOptions {
   /**
    * Its settings, such as `{ "multiTenancy.enforce": "false" }`. To undo one, set it to its default, as Azure may keep a removed one.
    *
+   * A change restarts Flux's controllers, and no workload.
+   *
    * @default - Azure's defaults
    * @content text
    */
@@ -13,6 +15,8 @@ export interface FluxExtensionOptions {
 
   /**
    * Settings that are secret. Pass them from sensitive variables.
+   *
+   * A change restarts Flux's controllers, and no workload.
    *
    * @default - none
    * @content secret
@@ -38,7 +42,7 @@ export interface FluxExtensionOptions {
 /** Flux's community Helm chart, `flux2`, released in `flux-system`. */
 export interface FluxHelmOptions {
   /**
-   * A mirror of the Helm repository, or an `oci://` one.
+   * A mirror of the Helm repository, or an `oci://` one. A change restarts Flux's controllers, and no workload.
    *
    * @default - the community's, unless `chart` is a path or a URL
    */
@@ -46,7 +50,7 @@ export interface FluxHelmOptions {
 
   /**
    * The chart's name in the repository, its URL, or a local folder or archive. A local path starts with `./`, `../` or `/`,
-   * and is copied beside the stack.
+   * and is copied beside the stack. A change restarts Flux's controllers, and no workload.
    *
    * @default "flux2"
    */
@@ -55,12 +59,16 @@ export interface FluxHelmOptions {
   /**
    * The chart's version, which is not Flux's. The default never moves, so set it to upgrade.
    *
+   * A change restarts Flux's controllers, and no workload.
+   *
    * @default - "2.18.3", which has Flux 2.8.5; a path or a URL has its own
    */
   readonly version?: string;
 
   /**
    * Values for the chart, over this library's own. They show in plans, so put no secret in them.
+   *
+   * A change restarts Flux's controllers, and no workload.
    *
    * @default - the four controllers that Azure runs, and CRDs that outlive the release
    * @content text
@@ -69,6 +77,8 @@ export interface FluxHelmOptions {
 
   /**
    * Whether to run the chart's checks and wait for the controllers. Turn it off for a cluster that has no node yet.
+   *
+   * A change restarts no workload.
    *
    * @default true
    */

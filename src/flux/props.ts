@@ -14,7 +14,11 @@ export enum FluxScope {
 
 /** A source, and the folders of it that Flux keeps applied. */
 export interface FluxConfigurationProps extends ManagedK8sConstructProps {
-  /** The cluster. AKS and Arc get Azure's resource, and any other gets Flux's own objects. */
+  /**
+   * The cluster. AKS and Arc get Azure's resource, and any other gets Flux's own objects.
+   *
+   * A change has the effect of a new `name`.
+   */
   readonly cluster: Cluster;
 
   /**
@@ -24,10 +28,10 @@ export interface FluxConfigurationProps extends ManagedK8sConstructProps {
    */
   readonly name: string;
 
-  /** Where the manifests are. */
+  /** Where the manifests are. After a change, kustomizations that prune delete what the new place lacks. */
   readonly source: FluxSource;
 
-  /** What to apply. Their order means nothing. */
+  /** What to apply. Their order means nothing. Removing one that prunes deletes its workloads. */
   readonly kustomizations: FluxKustomization[];
 
   /**
@@ -56,12 +60,15 @@ export interface FluxConfigurationProps extends ManagedK8sConstructProps {
   /**
    * How Flux gets into the cluster. It is installed once, however many configurations the cluster has.
    *
+   * A change to `existing` uninstalls Flux.
+   *
    * @default - the extension on AKS and Arc, and the Helm chart elsewhere
    */
   readonly install?: FluxInstall;
 
   /**
-   * Whether to take over a configuration that runs already. It needs `install`, and can go after the first apply.
+   * Whether to take over a configuration that runs already. It needs `install`.
+   * Removing it after the first apply changes nothing.
    *
    * On AKS and Arc, it imports the configuration. Elsewhere, with `verbatim`, Helm takes over the objects that have these
    * names, and the plan shows a new release. Without `verbatim`, it imports what this library made in another state.
@@ -83,7 +90,7 @@ export interface FluxConfigurationProps extends ManagedK8sConstructProps {
   readonly verbatim?: boolean;
 
   /**
-   * How long Terraform waits.
+   * How long Terraform waits. A change restarts no workload.
    *
    * @default - 30 minutes, and 5 to read
    */
@@ -100,7 +107,7 @@ export interface FluxKustomization {
   readonly name: string;
 
   /**
-   * The folder, such as `"./apps/prod"`.
+   * The folder, such as `"./apps/prod"`. After a change, `prune` deletes what the new folder lacks.
    *
    * @default - the source's root
    * @content text
@@ -108,7 +115,7 @@ export interface FluxKustomization {
   readonly path?: string;
 
   /**
-   * The names of the kustomizations of this configuration that must be ready first.
+   * The names of the kustomizations of this configuration that must be ready first. A change restarts no workload.
    *
    * @default - applied as soon as the source is fetched
    */
@@ -117,40 +124,42 @@ export interface FluxKustomization {
   /**
    * Whether to delete objects once they leave the source, and all of them when this kustomization is deleted.
    *
+   * A change deletes nothing by itself.
+   *
    * @default false
    */
   readonly prune?: boolean;
 
   /**
-   * Whether to delete and recreate an object when a field that cannot change does.
+   * Whether to delete and recreate an object when a field that cannot change does. A change restarts no workload.
    *
    * @default false
    */
   readonly force?: boolean;
 
   /**
-   * Whether it is ready only once all its objects are. Arc cannot turn it off.
+   * Whether it is ready only once all its objects are. Arc cannot turn it off. A change restarts no workload.
    *
    * @default true
    */
   readonly wait?: boolean;
 
   /**
-   * How often it is applied again, which undoes edits in the cluster.
+   * How often it is applied again, which undoes edits in the cluster. A change restarts no workload.
    *
    * @default "10m"
    */
   readonly interval?: string;
 
   /**
-   * How long after a failure it is tried again.
+   * How long after a failure it is tried again. A change restarts no workload.
    *
    * @default "10m"
    */
   readonly retryInterval?: string;
 
   /**
-   * How long applying and waiting may take.
+   * How long applying and waiting may take. A change restarts no workload.
    *
    * @default "10m"
    */
@@ -158,7 +167,7 @@ export interface FluxKustomization {
 
   /**
    * Values for the `${name}` variables in the built manifests. They show in plans, so use `substituteFrom` for secrets.
-   * Not on Arc.
+   * Not on Arc. A change updates the objects that use them.
    *
    * @default - none
    * @content text
@@ -167,6 +176,8 @@ export interface FluxKustomization {
 
   /**
    * ConfigMaps and Secrets in the configuration's namespace that hold further variables. Not on Arc.
+   *
+   * A change updates the objects that use them.
    *
    * @default - none
    */
@@ -181,7 +192,7 @@ export interface FluxKustomization {
 
   /**
    * Further fields for the `spec` of Flux's Kustomization, such as `decryption`, `patches` or `deletionPolicy`.
-   * Not on AKS or Arc.
+   * Not on AKS or Arc. A change that renames or drops objects prunes them.
    *
    * @default - none
    * @content text

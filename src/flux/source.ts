@@ -5,14 +5,14 @@ import { FluxBlobCredentials, FluxBucketCredentials, FluxGitCredentials, FluxOci
 /** What every source takes. */
 export interface FluxSourceOptions {
   /**
-   * How often Flux looks for a change.
+   * How often Flux looks for a change. A change restarts no workload.
    *
    * @default "10m"
    */
   readonly interval?: string;
 
   /**
-   * How long a fetch may take.
+   * How long a fetch may take. A change restarts no workload.
    *
    * @default "10m"
    */
@@ -20,6 +20,8 @@ export interface FluxSourceOptions {
 
   /**
    * Further fields for the `spec` of Flux's source object, such as `verify`. Not on AKS or Arc.
+   *
+   * A change of what is fetched, as by `ignore`, can prune.
    *
    * @default - none
    * @content text
@@ -32,19 +34,21 @@ export interface FluxGitOptions extends FluxSourceOptions {
   /**
    * Its `https://`, `http://` or `ssh://` URL, with no password in it.
    *
+   * After a change, kustomizations that prune delete what the new place lacks.
+   *
    * @sensitive
    */
   readonly url: string;
 
   /**
-   * A branch to follow.
+   * A branch to follow. After a change, kustomizations that prune delete what the new place lacks.
    *
    * @default - none
    */
   readonly branch?: string;
 
   /**
-   * A tag.
+   * A tag. After a change, kustomizations that prune delete what the new place lacks.
    *
    * @default - none
    */
@@ -53,19 +57,21 @@ export interface FluxGitOptions extends FluxSourceOptions {
   /**
    * A range of version tags, such as `">=1.0.0 <2.0.0"`. The highest wins.
    *
+   * After a change, kustomizations that prune delete what the new place lacks.
+   *
    * @default - none
    */
   readonly semver?: string;
 
   /**
-   * A commit's full hash.
+   * A commit's full hash. After a change, kustomizations that prune delete what the new place lacks.
    *
    * @default - none
    */
   readonly commit?: string;
 
   /**
-   * How to log in.
+   * How to log in. A change restarts no workload.
    *
    * @default - none, for a public repository
    */
@@ -73,6 +79,8 @@ export interface FluxGitOptions extends FluxSourceOptions {
 
   /**
    * The CA of the server's certificate, in PEM. On AKS and Arc, it needs `FluxGitCredentials.https` too.
+   *
+   * A change restarts no workload.
    *
    * @default - the public CAs
    * @sensitive
@@ -85,22 +93,28 @@ export interface FluxBucketOptions extends FluxSourceOptions {
   /**
    * The store's URL with no path, such as `"https://s3.amazonaws.com"`. With `http://`, TLS is off.
    *
+   * After a change, kustomizations that prune delete what the new place lacks.
+   *
    * @sensitive
    */
   readonly url: string;
 
-  /** The bucket's name. AKS and Arc take no dots in it. */
+  /**
+   * The bucket's name. AKS and Arc take no dots in it.
+   *
+   * After a change, kustomizations that prune delete what the new place lacks.
+   */
   readonly bucketName: string;
 
   /**
-   * How to log in. AKS and Arc need it.
+   * How to log in. AKS and Arc need it. A change restarts no workload.
    *
    * @default - none, for a public bucket
    */
   readonly credentials?: FluxBucketCredentials;
 
   /**
-   * The bucket's region. Not on AKS or Arc.
+   * The bucket's region. Not on AKS or Arc. A change restarts no workload.
    *
    * @default - the store is asked
    */
@@ -108,6 +122,8 @@ export interface FluxBucketOptions extends FluxSourceOptions {
 
   /**
    * Fetches only the objects whose names start with it. Not on AKS or Arc.
+   *
+   * After a change, kustomizations that prune delete what the new place lacks.
    *
    * @default - every object
    */
@@ -119,12 +135,14 @@ export interface FluxBlobOptions extends FluxSourceOptions {
   /**
    * The container's URL, `https://<account>.blob.core.windows.net/<container>`. It is not its resource id.
    *
+   * After a change, kustomizations that prune delete what the new place lacks.
+   *
    * @sensitive
    */
   readonly url: string;
 
   /**
-   * How to log in. AKS and Arc need it.
+   * How to log in. AKS and Arc need it. A change restarts no workload.
    *
    * @default - the source controller's own identity, or none
    */
@@ -136,12 +154,14 @@ export interface FluxOciOptions extends FluxSourceOptions {
   /**
    * Its `oci://<host>/<repository>` URL, with no tag.
    *
+   * After a change, kustomizations that prune delete what the new place lacks.
+   *
    * @sensitive
    */
   readonly url: string;
 
   /**
-   * A tag to follow.
+   * A tag to follow. After a change, kustomizations that prune delete what the new place lacks.
    *
    * @default "latest"
    */
@@ -150,19 +170,21 @@ export interface FluxOciOptions extends FluxSourceOptions {
   /**
    * A range of version tags. The highest wins.
    *
+   * After a change, kustomizations that prune delete what the new place lacks.
+   *
    * @default - none
    */
   readonly semver?: string;
 
   /**
-   * A digest: `"sha256:…"`.
+   * A digest: `"sha256:…"`. After a change, kustomizations that prune delete what the new place lacks.
    *
    * @default - none
    */
   readonly digest?: string;
 
   /**
-   * How to log in.
+   * How to log in. A change restarts no workload.
    *
    * @default - none, for a public artifact
    */

@@ -32,11 +32,11 @@ export interface NodePoolDisk {
 
 /** A node pool, in the same words on every platform. */
 export interface ManagedNodePoolProps extends ManagedK8sConstructProps {
-  /** The cluster that the pool joins. */
+  /** The cluster that the pool joins. A change replaces the pool on EKS and AKS, and fails on ROSA and CCE. */
   readonly cluster: Cluster;
 
   /**
-   * The pool's name. A change replaces the pool on EKS and AKS, fails on ROSA, and renames the pool on CCE.
+   * The pool's name. A change replaces the pool on EKS and AKS, fails on ROSA, and is made in place on CCE.
    *
    * On EKS it has up to 36 characters and the provider adds a suffix, unless `eks.exactName` is set.
    * On AKS it has up to 12 lower-case letters and digits, or 6 on Windows.
@@ -61,6 +61,8 @@ export interface ManagedNodePoolProps extends ManagedK8sConstructProps {
   /**
    * A fixed number of nodes. On EKS, lowering it removes nodes without regard to disruption budgets.
    *
+   * A change adds or removes nodes, and leaves the rest running.
+   *
    * @default - 2, unless `autoscaling` is set
    */
   readonly nodeCount?: number;
@@ -69,6 +71,7 @@ export interface ManagedNodePoolProps extends ManagedK8sConstructProps {
    * Leaves the size to an autoscaler, which Terraform then never overrules.
    *
    * AKS and ROSA run one for you. On EKS install Cluster Autoscaler, and on CCE the `autoscaler` add-on.
+   * A change adds or removes nodes, and leaves the rest running.
    *
    * @default - a fixed size
    */
@@ -105,6 +108,8 @@ export interface ManagedNodePoolProps extends ManagedK8sConstructProps {
   /**
    * The disk that holds images and pods. On CCE that is the first data volume.
    *
+   * A change replaces each node on EKS and AKS, fails on ROSA, and reaches only new nodes on CCE.
+   *
    * @default - 80 GiB of encrypted gp3 on EKS, Azure's choice on AKS, 300 GiB on ROSA and 100 GiB on CCE
    */
   readonly disk?: NodePoolDisk;
@@ -132,7 +137,8 @@ export interface ManagedNodePoolProps extends ManagedK8sConstructProps {
   /**
    * Cloud tags for the pool and its machines. On EKS a change rolls the nodes, unless `eks.tagInstances` is off.
    *
-   * On ROSA a change fails, and on CCE it reaches only new nodes unless `cce.refreshTags` is set.
+   * On AKS a change is made in place, on ROSA it fails, and on CCE it reaches only new nodes unless `cce.refreshTags`
+   * is set.
    *
    * @default - none
    * @content text
@@ -160,6 +166,7 @@ export interface ManagedNodePoolProps extends ManagedK8sConstructProps {
    *
    * The pool then becomes what the props say, so give what it has, or let `managed-k8s import` write them.
    * On ROSA it also means `rosa.exactName` and no default for `rosa.requireImdsv2`, so leave it set there.
+   * Elsewhere, removing it after the first apply changes nothing.
    *
    * @default false
    */

@@ -3,11 +3,15 @@ import { OpenShiftManifest } from "./manifest";
 
 /** A folder of manifests. */
 export interface ManifestFolderProps {
-  /** Where it is. A relative path starts at the working directory. It is made if it is missing. */
+  /**
+   * Where it is. A relative path starts at the working directory. It is made if it is missing.
+   *
+   * After a change, delete the old folder yourself.
+   */
   readonly path: string;
 
   /**
-   * What goes in it. None may hold a token.
+   * What goes in it. None may hold a token. After a change, the files of those that left are deleted.
    *
    * @default - every manifest without a `cluster` in the folder's own scope, whenever it is made
    */
@@ -15,7 +19,7 @@ export interface ManifestFolderProps {
 
   /**
    * Whether to write a `kustomization.yaml` that lists them. Turn it off for the installer, which takes every file for
-   * an object.
+   * an object. A change does nothing to nodes.
    *
    * @default true
    */

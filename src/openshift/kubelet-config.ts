@@ -6,14 +6,14 @@ import { PoolSettingProps } from "./pool-setting";
 /** The kubelet's settings in some pools. A change drains and reboots each of their nodes. */
 export interface KubeletConfigManifestProps extends PoolSettingProps {
   /**
-   * The settings that node pools have too.
+   * The settings that node pools have too. A change reboots the nodes.
    *
    * @default - OpenShift's defaults
    */
   readonly kubelet?: KubeletSettings;
 
   /**
-   * Further keys of the kubelet's configuration file: `{ kubeAPIBurst: 200 }`.
+   * Further keys of the kubelet's configuration file: `{ kubeAPIBurst: 200 }`. A change reboots the nodes.
    *
    * @default - none
    * @content bytes
@@ -24,19 +24,21 @@ export interface KubeletConfigManifestProps extends PoolSettingProps {
   /**
    * Whether each node works out what to hold back for the system. It excludes `kubelet.systemReserved`.
    *
+   * A change reboots the nodes.
+   *
    * @default - OpenShift's default
    */
   readonly autoSizingReserved?: boolean;
 
   /**
-   * How much the kubelet logs, up to 10.
+   * How much the kubelet logs, up to 10. A change reboots the nodes.
    *
    * @default 2
    */
   readonly logLevel?: number;
 
   /**
-   * The TLS versions and ciphers that the kubelet serves.
+   * The TLS versions and ciphers that the kubelet serves. A change reboots the nodes.
    *
    * @default - the API server's profile
    */

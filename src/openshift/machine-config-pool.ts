@@ -13,7 +13,7 @@ export interface MachineConfigPoolManifestProps extends OpenShiftManifestProps {
   readonly nodeSelector?: LabelSelector;
 
   /**
-   * Which MachineConfigs its nodes get.
+   * Which MachineConfigs its nodes get. A change that adds or drops one reboots them.
    *
    * @default - those whose role is `worker` or its name; for a built-in pool, only its name
    */
@@ -39,6 +39,8 @@ export interface MachineConfigPoolManifestProps extends OpenShiftManifestProps {
   /**
    * What share of the nodes updates at once, instead of `maxUnavailable`. It rounds down, but never below one node.
    *
+   * A change reboots nothing.
+   *
    * @default - `maxUnavailable` decides
    */
   readonly maxUnavailablePercentage?: number;
@@ -51,7 +53,7 @@ export interface MachineConfigPoolManifestProps extends OpenShiftManifestProps {
   readonly paused?: boolean;
 
   /**
-   * The names of PinnedImageSets whose images its nodes keep.
+   * The names of PinnedImageSets whose images its nodes keep. A change reboots nothing.
    *
    * @default - none
    */
@@ -59,6 +61,8 @@ export interface MachineConfigPoolManifestProps extends OpenShiftManifestProps {
 
   /**
    * The rendered config that the pool moves to. The operator sets it, so this is for test fixtures.
+   *
+   * A change can reboot the nodes.
    *
    * @default - the operator's choice
    */

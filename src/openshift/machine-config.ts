@@ -9,12 +9,14 @@ export interface MachineConfigManifestProps extends OpenShiftManifestProps {
   /**
    * Whose nodes get it: `"worker"`, `"master"` or the name of a custom pool. Custom pools get what `"worker"` gets, too.
    *
+   * A change reboots each pool that it adds or drops.
+   *
    * @default - that of `pool`, or the role label in `labels`
    */
   readonly role?: string;
 
   /**
-   * The pool whose nodes get it, instead of `role`.
+   * The pool whose nodes get it, instead of `role`. A change reboots each pool that it adds or drops.
    *
    * @default - `role` decides
    */
@@ -23,12 +25,14 @@ export interface MachineConfigManifestProps extends OpenShiftManifestProps {
   /**
    * Files to write. Their folders are made for them.
    *
+   * A change reboots the nodes, unless a node disruption policy covers it.
+   *
    * @default - none
    */
   readonly files?: MachineConfigFile[];
 
   /**
-   * Local folders whose files are all written.
+   * Local folders whose files are all written. A change reboots the nodes, unless a node disruption policy covers it.
    *
    * @default - none
    */
@@ -36,6 +40,8 @@ export interface MachineConfigManifestProps extends OpenShiftManifestProps {
 
   /**
    * systemd units to write, enable, mask or add drop-ins to.
+   *
+   * A change reboots the nodes, unless a node disruption policy covers it.
    *
    * @default - none
    */
@@ -65,7 +71,7 @@ export interface MachineConfigManifestProps extends OpenShiftManifestProps {
   readonly kernelArguments?: string[];
 
   /**
-   * `"default"`, `"realtime"`, or `"64k-pages"` on aarch64.
+   * `"default"`, `"realtime"`, or `"64k-pages"` on aarch64. A change reboots the nodes.
    *
    * @default - the default kernel, unless another config of the pool picks one
    * @mayBeEmpty
@@ -73,7 +79,7 @@ export interface MachineConfigManifestProps extends OpenShiftManifestProps {
   readonly kernelType?: string;
 
   /**
-   * RHCOS extensions to install, such as `"usbguard"`.
+   * RHCOS extensions to install, such as `"usbguard"`. A change reboots the nodes.
    *
    * @default - none
    */
@@ -87,7 +93,7 @@ export interface MachineConfigManifestProps extends OpenShiftManifestProps {
   readonly fips?: boolean;
 
   /**
-   * The OS image, by digest. While it is set, cluster upgrades no longer update the OS.
+   * The OS image, by digest. While it is set, cluster upgrades no longer update the OS. A change reboots the nodes.
    *
    * @default - the image of the cluster's release
    * @mayBeEmpty
@@ -95,7 +101,7 @@ export interface MachineConfigManifestProps extends OpenShiftManifestProps {
   readonly osImageURL?: string;
 
   /**
-   * The image that holds the extensions for `osImageURL`.
+   * The image that holds the extensions for `osImageURL`. A change reboots the nodes.
    *
    * @default - the image of the cluster's release
    * @mayBeEmpty
@@ -112,7 +118,7 @@ export interface MachineConfigManifestProps extends OpenShiftManifestProps {
   /**
    * Raw Ignition, for what has no prop. Its lists follow the entries that the props give, and the same rules run on it.
    *
-   * A file's `contents.source` may be a `FileContents`.
+   * A file's `contents.source` may be a `FileContents`. A change goes as for the prop with the same field.
    *
    * @default - only what the props give
    * @content bytes

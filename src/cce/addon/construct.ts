@@ -25,12 +25,14 @@ export interface CceAddonProps extends CceInClusterProps {
   /**
    * Which of the template's sizes to start from, such as `"flavor2"`. The plan fails if it has no such size.
    *
+   * A change upgrades the add-on.
+   *
    * @default - `flavor1`, if the template has it
    */
   readonly flavor?: string;
 
   /**
-   * Changes to that size, such as `{ replicas: 3 }`.
+   * Changes to that size, such as `{ replicas: 3 }`. A change upgrades the add-on.
    *
    * @default - none
    * @content text
@@ -39,6 +41,8 @@ export interface CceAddonProps extends CceInClusterProps {
 
   /**
    * Changes to what the template calls `basic`: the registry and other addresses of the region.
+   *
+   * A change upgrades the add-on.
    *
    * @default - none
    * @content text
@@ -49,6 +53,7 @@ export interface CceAddonProps extends CceInClusterProps {
    * The id of the installed add-on to import, such as the `coredns` that came with the cluster.
    *
    * The provider cannot read values back, so the first apply sets them to the template's and yours.
+   * Removing it after the first apply changes nothing.
    *
    * @default - it is installed
    */

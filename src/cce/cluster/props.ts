@@ -104,17 +104,23 @@ export interface CceDeleteOnDestroy {
 
 /** A CCE cluster. A change replaces it, with all that is in it, unless the prop says otherwise. */
 export interface CceClusterProps extends CceConstructProps {
-  /** Its name: 4 to 128 lower-case letters, digits and hyphens. */
+  /** Its name: 4 to 128 lower-case letters, digits and hyphens. A change replaces the cluster. */
   readonly name: string;
 
-  /** The VPC. */
+  /** The VPC. A change replaces the cluster. */
   readonly vpcId: string;
 
-  /** The subnet for nodes, as the `id` of a `huaweicloud_vpc_subnet`. It needs a DNS server. */
+  /**
+   * The subnet for nodes, as the `id` of a `huaweicloud_vpc_subnet`. It needs a DNS server.
+   *
+   * A change replaces the cluster.
+   */
   readonly subnetId: string;
 
   /**
    * The VPC's range. It is only for checking that the cluster's ranges do not overlap it.
+   *
+   * A change does nothing to nodes.
    *
    * @default - not checked
    */
@@ -137,7 +143,7 @@ export interface CceClusterProps extends CceConstructProps {
   readonly version?: string;
 
   /**
-   * How pods reach each other. `ENI` makes a Turbo cluster.
+   * How pods reach each other. `ENI` makes a Turbo cluster. A change replaces the cluster.
    *
    * @default - ENI with `podIpv4SubnetIds`, and else VPC_ROUTER
    */
@@ -155,33 +161,35 @@ export interface CceClusterProps extends CceConstructProps {
   /**
    * The ranges for a standard cluster's pods. With VPC_ROUTER, more can be added at the end, in place.
    *
+   * Any other change fails.
+   *
    * @default - CCE picks a free range
    */
   readonly podCidrs?: string[];
 
   /**
-   * The prefix length of each node's part of those ranges, with VPC_ROUTER.
+   * The prefix length of each node's part of those ranges, with VPC_ROUTER. A change replaces the cluster.
    *
    * @default - CCE's choice
    */
   readonly nodePodCidrMask?: number;
 
   /**
-   * The range for services.
+   * The range for services. A change replaces the cluster.
    *
    * @default "10.247.0.0/16"
    */
   readonly serviceCidr?: string;
 
   /**
-   * Whether pods and services get IPv6 addresses too.
+   * Whether pods and services get IPv6 addresses too. A change replaces the cluster.
    *
    * @default false
    */
   readonly ipv6?: boolean;
 
   /**
-   * `"iptables"` or `"ipvs"`.
+   * `"iptables"` or `"ipvs"`. A change replaces the cluster.
    *
    * @default - CCE's choice
    */
@@ -209,49 +217,49 @@ export interface CceClusterProps extends CceConstructProps {
   readonly certificateSans?: string[];
 
   /**
-   * Whether CCE spreads three masters over zones.
+   * Whether CCE spreads three masters over zones. A change replaces the cluster.
    *
    * @default - true for `cce.s2`, unless `masterZones` or `dedicatedMasters` places them
    */
   readonly multiZone?: boolean;
 
   /**
-   * The zone of each master: one for `cce.s1`, and three for `cce.s2`.
+   * The zone of each master: one for `cce.s1`, and three for `cce.s2`. A change replaces the cluster.
    *
    * @default - CCE's choice
    */
   readonly masterZones?: string[];
 
   /**
-   * Runs the masters in a Dedicated Cloud.
+   * Runs the masters in a Dedicated Cloud. A change replaces the cluster.
    *
    * @default - they are on shared hosts
    */
   readonly dedicatedMasters?: CceDedicatedMasters;
 
   /**
-   * Whether the masters are Arm machines.
+   * Whether the masters are Arm machines. A change replaces the cluster.
    *
    * @default false
    */
   readonly armMasters?: boolean;
 
   /**
-   * Whether a Turbo cluster can have edge partitions.
+   * Whether a Turbo cluster can have edge partitions. A change replaces the cluster.
    *
    * @default false
    */
   readonly distributed?: boolean;
 
   /**
-   * The KMS key that encrypts Secrets.
+   * The KMS key that encrypts Secrets. A change replaces the cluster.
    *
    * @default - a key that CCE keeps
    */
   readonly secretsKmsKeyId?: string;
 
   /**
-   * Lets a proxy say who users are.
+   * Lets a proxy say who users are. A change replaces the cluster.
    *
    * @default - only RBAC with CCE's own logins
    */
@@ -273,21 +281,21 @@ export interface CceClusterProps extends CceConstructProps {
   readonly componentSettings?: Record<string, Record<string, unknown>>;
 
   /**
-   * The kubelet's CPU manager policy on every node: `"none"` or `"static"`.
+   * The kubelet's CPU manager policy on every node: `"none"` or `"static"`. A change replaces the cluster.
    *
    * @default "none"
    */
   readonly cpuManagerPolicy?: string;
 
   /**
-   * Docker's umask in containers: `"normal"` or `"secure"`.
+   * Docker's umask in containers: `"normal"` or `"secure"`. A change replaces the cluster.
    *
    * @default "normal"
    */
   readonly dockerUmaskMode?: string;
 
   /**
-   * An IANA time zone, such as `"Asia/Singapore"`.
+   * An IANA time zone, such as `"Asia/Singapore"`. A change replaces the cluster.
    *
    * @default - the region's
    */
@@ -324,7 +332,7 @@ export interface CceClusterProps extends CceConstructProps {
   readonly enterpriseProjectId?: string;
 
   /**
-   * Pays in advance.
+   * Pays in advance. A change replaces the cluster, apart from one of `autoRenew`.
    *
    * @default - pay per use
    */
@@ -340,6 +348,8 @@ export interface CceClusterProps extends CceConstructProps {
   /**
    * What goes when the cluster is destroyed. Its load balancers and network interfaces always do.
    *
+   * Apply a change before you destroy.
+   *
    * @default - its volumes, buckets and file systems are kept
    */
   readonly deleteOnDestroy?: CceDeleteOnDestroy;
@@ -347,12 +357,14 @@ export interface CceClusterProps extends CceConstructProps {
   /**
    * The key pair for the pools and nodes of `cluster` that have no login of their own. The cluster itself has none.
    *
+   * A change goes as for their own `keyPair`.
+   *
    * @default - each gives its own login
    */
   readonly keyPair?: string;
 
   /**
-   * Its region.
+   * Its region. A change replaces the cluster.
    *
    * @default - the provider's region
    */
@@ -361,12 +373,16 @@ export interface CceClusterProps extends CceConstructProps {
   /**
    * The huaweicloud provider, for the cluster and all that uses its `cluster`.
    *
+   * A change does nothing while it reaches the same project.
+   *
    * @default - the stack's one huaweicloud provider
    */
   readonly provider?: TerraformProvider;
 
   /**
    * The id of the running cluster to import. It then becomes what the props say.
+   *
+   * Removing it after the first apply changes nothing.
    *
    * @default - a new one is made
    */

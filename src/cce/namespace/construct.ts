@@ -35,7 +35,7 @@ export interface CceNamespaceProps extends CceInClusterProps {
   readonly annotations?: Record<string, string>;
 
   /**
-   * Whether to import the existing namespace that has this `name`.
+   * Whether to import the existing namespace that has this `name`. Removing it after the first apply changes nothing.
    *
    * @default false
    */

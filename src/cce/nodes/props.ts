@@ -93,49 +93,50 @@ export interface CcePublicIp {
 
 /** One node that CCE makes. Apart from its name, tags, login and renewal, every setting is fixed. */
 export interface CceNodeProps extends CceSingleNodeProps, CceMachineOptions {
-  /** Its flavor, such as `"c7.xlarge.2"`. */
+  /** Its flavor, such as `"c7.xlarge.2"`. A change fails the plan, unless `replaceOnChange` is set. */
   readonly instanceType: string;
 
-  /** Its zone. */
+  /** Its zone. A change fails the plan, unless `replaceOnChange` is set. */
   readonly zone: string;
 
   /**
-   * Whether to use Spot capacity, which the cloud can take back at any time.
+   * Whether to use Spot capacity, which the cloud can take back at any time. A change fails the plan, unless
+   * `replaceOnChange` is set.
    *
    * @default false
    */
   readonly spot?: boolean;
 
   /**
-   * Its subnet, as the `id` of a `huaweicloud_vpc_subnet`.
+   * Its subnet, as the `id` of a `huaweicloud_vpc_subnet`. A change fails the plan, unless `replaceOnChange` is set.
    *
    * @default - the cluster's
    */
   readonly subnetId?: string;
 
   /**
-   * Its address in that subnet.
+   * Its address in that subnet. A change fails the plan, unless `replaceOnChange` is set.
    *
    * @default - a free one
    */
   readonly privateIp?: string;
 
   /**
-   * The subnet of each further network interface.
+   * The subnet of each further network interface. A change fails the plan, unless `replaceOnChange` is set.
    *
    * @default - it has one interface
    */
   readonly additionalSubnetIds?: string[];
 
   /**
-   * Its public address.
+   * Its public address. A change fails the plan, unless `replaceOnChange` is set.
    *
    * @default - none
    */
   readonly publicIp?: CcePublicIp;
 
   /**
-   * The dedicated host to run on.
+   * The dedicated host to run on. A change fails the plan, unless `replaceOnChange` is set.
    *
    * @default - a shared host
    */
@@ -151,6 +152,8 @@ export interface CceNodeProps extends CceSingleNodeProps, CceMachineOptions {
   /**
    * The id of the running node to import. It then becomes what the props say.
    *
+   * Removing it after the first apply changes nothing.
+   *
    * @default - a new one is made
    */
   readonly adoptId?: string;
@@ -158,18 +161,22 @@ export interface CceNodeProps extends CceSingleNodeProps, CceMachineOptions {
 
 /** A server of yours that joins a cluster. Apart from its name, tags and login, **any change reinstalls it**. */
 export interface CceNodeAttachProps extends CceSingleNodeProps, CceInstallOptions {
-  /** The running ECS in the cluster's VPC. It needs 2 vCPUs, 4 GiB, one interface and a data disk. */
+  /**
+   * The running ECS in the cluster's VPC. It needs 2 vCPUs, 4 GiB, one interface and a data disk.
+   *
+   * A change takes the old server out, and **reinstalls** the new one.
+   */
   readonly serverId: string;
 
   /**
-   * The KMS key that encrypts the reinstalled system disk.
+   * The KMS key that encrypts the reinstalled system disk. A change **reinstalls** the node.
    *
    * @default - not encrypted
    */
   readonly rootVolumeKmsKeyId?: string;
 
   /**
-   * The older way to divide the data disk, in the place of `storage`.
+   * The older way to divide the data disk, in the place of `storage`. A change **reinstalls** the node.
    *
    * @default - `storage` counts
    */

@@ -48,7 +48,7 @@ export interface CcePvcProps extends CceInClusterProps {
   readonly annotations?: Record<string, string>;
 
   /**
-   * The uid of the existing claim to import.
+   * The uid of the existing claim to import. Removing it after the first apply changes nothing.
    *
    * @default - a new one is made
    */

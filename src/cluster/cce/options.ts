@@ -211,7 +211,9 @@ export interface CcePrepaid {
  */
 export interface CceInstallOptions {
   /**
-   * The name of the key pair for SSH. A node has this or a password. A single node takes a change in place.
+   * The name of the key pair for SSH. A node has this or a password.
+   *
+   * A change reaches only a pool's new nodes. A single node takes it in place.
    *
    * @default - that of the `Cluster`, unless there is a `password`
    */
@@ -230,6 +232,8 @@ export interface CceInstallOptions {
   /**
    * The operating system: one of `CceOs`.
    *
+   * A change reaches only a pool's new nodes, fails the plan for a `CceNode`, and **reinstalls** a `CceNodeAttach`.
+   *
    * @default - Huawei Cloud EulerOS 2.0, or what `imageId` has
    */
   readonly os?: string;
@@ -237,12 +241,14 @@ export interface CceInstallOptions {
   /**
    * A private image to install from.
    *
+   * A change reaches only a pool's new nodes, fails the plan for a `CceNode`, and **reinstalls** a `CceNodeAttach`.
+   *
    * @default - CCE's image for `os`
    */
   readonly imageId?: string;
 
   /**
-   * `"containerd"` or `"docker"`. Fixed on a pool.
+   * `"containerd"` or `"docker"`. A change fails the plan, and **reinstalls** a `CceNodeAttach`.
    *
    * @default - CCE's choice, which is containerd from v1.25 on
    */
@@ -251,12 +257,16 @@ export interface CceInstallOptions {
   /**
    * How the disks are divided.
    *
+   * A change reaches only a pool's new nodes, fails the plan for a `CceNode`, and **reinstalls** a `CceNodeAttach`.
+   *
    * @default - the first data volume holds images and pods
    */
   readonly storage?: CceStorage;
 
   /**
    * A script that runs before Kubernetes is installed, as plain text. It shares 7,680 bytes with the other.
+   *
+   * A change reaches only a pool's new nodes, fails the plan for a `CceNode`, and **reinstalls** a `CceNodeAttach`.
    *
    * @default - none
    * @content bytes
@@ -266,6 +276,8 @@ export interface CceInstallOptions {
 
   /**
    * A script that runs after Kubernetes is installed, as plain text.
+   *
+   * A change reaches only a pool's new nodes, fails the plan for a `CceNode`, and **reinstalls** a `CceNodeAttach`.
    *
    * @default - none
    * @content bytes
@@ -297,12 +309,15 @@ export interface CceInstallOptions {
   /**
    * Conditions that your own agents must set before the node takes pods.
    *
+   * A change reaches only a pool's new nodes, fails the plan for a `CceNode`, and **reinstalls** a `CceNodeAttach`.
+   *
    * @default - none
    */
   readonly initializedConditions?: string[];
 
   /**
-   * What Kubernetes calls the node: `"privateIp"` or `"cceNodeName"`. Fixed on a pool.
+   * What Kubernetes calls the node: `"privateIp"` or `"cceNodeName"`. A change fails the plan, and **reinstalls** a
+   * `CceNodeAttach`.
    *
    * @default "privateIp"
    */
@@ -314,12 +329,16 @@ export interface CceMachineOptions extends CceInstallOptions {
   /**
    * The disk that holds the operating system.
    *
+   * A change reaches only a pool's new nodes, and fails the plan for a `CceNode`.
+   *
    * @default - 50 GiB of SSD
    */
   readonly rootVolume?: CceVolume;
 
   /**
    * The other disks. The first holds images and pods. With an empty list, the root volume holds those.
+   *
+   * A change reaches only a pool's new nodes, and fails the plan for a `CceNode`.
    *
    * @default - one, with 100 GiB of SSD
    */
@@ -328,12 +347,16 @@ export interface CceMachineOptions extends CceInstallOptions {
   /**
    * The IAM agency whose rights the node has.
    *
+   * A change reaches only a pool's new nodes, and fails the plan for a `CceNode`.
+   *
    * @default - none
    */
   readonly agencyName?: string;
 
   /**
    * `"cybersecurity"` hardens Huawei Cloud EulerOS 2.0.
+   *
+   * A change reaches only a pool's new nodes, and fails the plan for a `CceNode`.
    *
    * @default - none
    */
@@ -342,12 +365,14 @@ export interface CceMachineOptions extends CceInstallOptions {
   /**
    * The most to pay for an hour of a Spot node.
    *
+   * A change reaches only a pool's new nodes, and fails the plan for a `CceNode`.
+   *
    * @default - the pay-per-use price
    */
   readonly spotMaxPrice?: number;
 
   /**
-   * Pays in advance. Fixed, apart from `autoRenew`.
+   * Pays in advance. Only `autoRenew` can change.
    *
    * @default - pay per use
    */
@@ -356,19 +381,21 @@ export interface CceMachineOptions extends CceInstallOptions {
   /**
    * The enterprise project of the machines.
    *
+   * A change reaches only a pool's new nodes, and fails the plan for a `CceNode`.
+   *
    * @default - the provider's
    */
   readonly enterpriseProjectId?: string;
 
   /**
-   * The ECS group that spreads the machines over hosts. Fixed.
+   * The ECS group that spreads the machines over hosts. A change fails the plan, unless `replaceOnChange` is set.
    *
    * @default - none
    */
   readonly serverGroupId?: string;
 
   /**
-   * The `name` of a `CcePartition`, or `"center"`. Fixed.
+   * The `name` of a `CcePartition`, or `"center"`. A change fails the plan, unless `replaceOnChange` is set.
    *
    * @default - the region itself
    */

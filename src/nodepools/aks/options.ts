@@ -165,12 +165,16 @@ export interface AksNodePoolOptions {
   /**
    * How an upgrade replaces nodes. A change leaves the nodes running.
    *
+   * The exception is removing `undrainableNodeBehavior`, which replaces the pool.
+   *
    * @default - a surge of 33 percent, and 30 minutes to drain
    */
   readonly upgradeSettings?: AksUpgradeSettings;
 
   /**
    * The name of the temporary pool in a rotation. The provider deletes any pool that has it.
+   *
+   * A change does nothing to nodes.
    *
    * @default - the start of the pool's name, and a hash of the whole
    */

@@ -53,40 +53,42 @@ export interface CceNodePoolOptions extends CceMachineOptions {
   /**
    * The zones. The first is fixed. Each further pair of a zone and an instance type is a scale group.
    *
+   * Removing one may remove its nodes.
+   *
    * @default - CCE picks one for each node
    */
   readonly zones?: string[];
 
   /**
-   * Scale groups with names and limits of your own.
+   * Scale groups with names and limits of your own. Removing one may remove its nodes.
    *
    * @default - only those that `zones` and `instanceTypes` make
    */
   readonly scaleGroups?: CceScaleGroup[];
 
   /**
-   * Up to 20 subnets, each as the `id` of a `huaweicloud_vpc_subnet`.
+   * Up to 20 subnets, each as the `id` of a `huaweicloud_vpc_subnet`. A change reaches only new nodes.
    *
    * @default - the cluster's
    */
   readonly subnetIds?: string[];
 
   /**
-   * Security groups in the place of the cluster's, so they must open CCE's ports.
+   * Security groups in the place of the cluster's, so they must open CCE's ports. A change reaches only new nodes.
    *
    * @default - the cluster's group for nodes
    */
   readonly securityGroupIds?: string[];
 
   /**
-   * Up to five security groups for the pods, in a Turbo cluster.
+   * Up to five security groups for the pods, in a Turbo cluster. A change reaches only new nodes.
    *
    * @default - the cluster's
    */
   readonly podSecurityGroupIds?: string[];
 
   /**
-   * Whether the flavors are elastic bare metal. Fixed.
+   * Whether the flavors are elastic bare metal. A change fails the plan, unless `replaceOnChange` is set.
    *
    * @default false
    */
@@ -95,33 +97,35 @@ export interface CceNodePoolOptions extends CceMachineOptions {
   /**
    * The autoscaler tries higher pools first. It is that of the last instance type, and each earlier one gets one more.
    *
+   * A change leaves the nodes running.
+   *
    * @default 0
    */
   readonly priority?: number;
 
   /**
-   * How long the autoscaler keeps a new node, in whole minutes.
+   * How long the autoscaler keeps a new node, in whole minutes. A change leaves the nodes running.
    *
    * @default "0m"
    */
   readonly scaleDownCooldown?: string;
 
   /**
-   * Whether running nodes get a change of `labels`.
+   * Whether running nodes get a change of `labels`. A change leaves the nodes running.
    *
    * @default true
    */
   readonly refreshLabels?: boolean;
 
   /**
-   * Whether running nodes get a change of `taints`.
+   * Whether running nodes get a change of `taints`. A change leaves the nodes running.
    *
    * @default true
    */
   readonly refreshTaints?: boolean;
 
   /**
-   * Whether running nodes get a change of `tags`.
+   * Whether running nodes get a change of `tags`. A change leaves the nodes running.
    *
    * @default false
    */
@@ -129,6 +133,8 @@ export interface CceNodePoolOptions extends CceMachineOptions {
 
   /**
    * The id of the running pool to import. It then becomes what the props say.
+   *
+   * Removing it after the first apply changes nothing.
    *
    * @default - a new one is made
    */

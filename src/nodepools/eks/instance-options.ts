@@ -168,40 +168,84 @@ export interface EksCpuOptions {
 
 /** Where instances are placed. By default, EC2 chooses. */
 export interface EksPlacement {
-  /** The name of a placement group. */
+  /**
+   * The name of a placement group.
+   *
+   * @default - no placement group
+   */
   readonly groupName?: string;
 
-  /** The id of a placement group, for one that is shared with you. */
+  /**
+   * The id of a placement group, for one that is shared with you.
+   *
+   * @default - no placement group
+   */
   readonly groupId?: string;
 
-  /** The partition, in a partition placement group. */
+  /**
+   * The partition, in a partition placement group.
+   *
+   * @default - EC2's choice
+   */
   readonly partitionNumber?: number;
 
-  /** The zone. Auto Scaling follows the subnets, so keep the two in step. */
+  /**
+   * The zone. Auto Scaling follows the subnets, so keep the two in step.
+   *
+   * @default - that of each node's subnet
+   */
   readonly zone?: string;
 
-  /** `"default"`, `"dedicated"` or `"host"`. */
+  /**
+   * `"default"`, `"dedicated"` or `"host"`.
+   *
+   * @default - the VPC's
+   */
   readonly tenancy?: string;
 
-  /** Whether an instance restarts on the same Dedicated Host (`"host"`) or on any (`"default"`). */
+  /**
+   * Whether an instance restarts on the same Dedicated Host (`"host"`) or on any (`"default"`).
+   *
+   * @default - EC2's choice
+   */
   readonly affinity?: string;
 
-  /** The id of a Dedicated Host. */
+  /**
+   * The id of a Dedicated Host.
+   *
+   * @default - EC2's choice
+   */
   readonly hostId?: string;
 
-  /** The ARN of a group of Dedicated Hosts. */
+  /**
+   * The ARN of a group of Dedicated Hosts.
+   *
+   * @default - EC2's choice
+   */
   readonly hostResourceGroupArn?: string;
 }
 
 /** The instances' host names. By default, they follow the subnet's settings. */
 export interface EksPrivateDnsName {
-  /** `"ip-name"` or `"resource-name"`. */
+  /**
+   * `"ip-name"` or `"resource-name"`.
+   *
+   * @default - the subnet's setting
+   */
   readonly hostnameType?: string;
 
-  /** Whether the resource name resolves to the IPv4 address. */
+  /**
+   * Whether the resource name resolves to the IPv4 address.
+   *
+   * @default - the subnet's setting
+   */
   readonly aRecord?: boolean;
 
-  /** Whether the resource name resolves to the IPv6 address. */
+  /**
+   * Whether the resource name resolves to the IPv6 address.
+   *
+   * @default - the subnet's setting
+   */
   readonly aaaaRecord?: boolean;
 }
 
@@ -221,12 +265,17 @@ export interface EksNetworkInterface {
    */
   readonly networkCardIndex?: number;
 
-  /** `"interface"`, `"efa"` or `"efa-only"`. */
+  /**
+   * `"interface"`, `"efa"` or `"efa-only"`.
+   *
+   * @default "interface"
+   */
   readonly interfaceType?: string;
 
   /**
    * A description.
    *
+   * @default - none
    * @content text
    */
   readonly description?: string;
@@ -245,40 +294,88 @@ export interface EksNetworkInterface {
    */
   readonly deleteOnTermination?: boolean;
 
-  /** Whether it gets a public IPv4 address. */
+  /**
+   * Whether it gets a public IPv4 address.
+   *
+   * @default - the subnet's setting
+   */
   readonly associatePublicIpAddress?: boolean;
 
-  /** Whether it gets a carrier address, in a Wavelength Zone. */
+  /**
+   * Whether it gets a carrier address, in a Wavelength Zone.
+   *
+   * @default false
+   */
   readonly associateCarrierIpAddress?: boolean;
 
-  /** How many secondary IPv4 addresses it gets. */
+  /**
+   * How many secondary IPv4 addresses it gets.
+   *
+   * @default - none
+   */
   readonly ipv4AddressCount?: number;
 
-  /** How many IPv4 prefixes it gets. */
+  /**
+   * How many IPv4 prefixes it gets.
+   *
+   * @default - none
+   */
   readonly ipv4PrefixCount?: number;
 
-  /** How many IPv6 addresses it gets. */
+  /**
+   * How many IPv6 addresses it gets.
+   *
+   * @default - the subnet's setting
+   */
   readonly ipv6AddressCount?: number;
 
-  /** How many IPv6 prefixes it gets. */
+  /**
+   * How many IPv6 prefixes it gets.
+   *
+   * @default - none
+   */
   readonly ipv6PrefixCount?: number;
 
-  /** Whether its first IPv6 address is the primary one. */
+  /**
+   * Whether its first IPv6 address is the primary one.
+   *
+   * @default false
+   */
   readonly primaryIpv6?: boolean;
 
-  /** Whether TCP uses ENA Express. */
+  /**
+   * Whether TCP uses ENA Express.
+   *
+   * @default false
+   */
   readonly enaExpress?: boolean;
 
-  /** Whether UDP uses ENA Express too. */
+  /**
+   * Whether UDP uses ENA Express too.
+   *
+   * @default false
+   */
   readonly enaExpressUdp?: boolean;
 
-  /** How long an idle TCP connection is tracked, from `"60s"` to `"120h"`. */
+  /**
+   * How long an idle TCP connection is tracked, from `"60s"` to `"120h"`.
+   *
+   * @default - EC2's choice
+   */
   readonly tcpEstablishedTimeout?: string;
 
-  /** How long an idle UDP stream is tracked, from `"60s"` to `"180s"`. */
+  /**
+   * How long an idle UDP stream is tracked, from `"60s"` to `"180s"`.
+   *
+   * @default - EC2's choice
+   */
   readonly udpStreamTimeout?: string;
 
-  /** How long an idle one-way UDP flow is tracked, from `"30s"` to `"60s"`. */
+  /**
+   * How long an idle one-way UDP flow is tracked, from `"30s"` to `"60s"`.
+   *
+   * @default - EC2's choice
+   */
   readonly udpTimeout?: string;
 }
 
@@ -287,7 +384,7 @@ export interface EksInstanceOptions {
   /**
    * An image of your own, built on the one that `amiFamily` names. Going to or from one replaces the pool.
    *
-   * The pool writes the user data that joins it to the cluster.
+   * The pool writes the user data that joins it to the cluster. Any other change rolls the nodes.
    *
    * @default - one of EKS's images
    */
@@ -298,6 +395,7 @@ export interface EksInstanceOptions {
    *
    * On Amazon Linux, each item is a script, a cloud-config, a `NodeConfig` or a MIME document. On Bottlerocket it is
    * TOML, and on Windows PowerShell. Keep secrets out: anyone who can read the template can read it.
+   * A change rolls the nodes.
    *
    * @default - none
    * @content bytes
@@ -308,6 +406,8 @@ export interface EksInstanceOptions {
   /**
    * The whole user data, sent byte for byte. With a custom AMI, it must join the cluster itself.
    *
+   * A change rolls the nodes.
+   *
    * @default - the pool writes it
    * @content bytes
    * @sensitive
@@ -315,21 +415,21 @@ export interface EksInstanceOptions {
   readonly rawUserData?: string;
 
   /**
-   * The volume that `disk` sizes.
+   * The volume that `disk` sizes. A change rolls the nodes.
    *
    * @default - gp3, encrypted, and deleted with the node
    */
   readonly volume?: EksDiskOptions;
 
   /**
-   * More block devices.
+   * More block devices. A change rolls the nodes.
    *
    * @default - none
    */
   readonly blockDevices?: EksBlockDevice[];
 
   /**
-   * The instance metadata service.
+   * The instance metadata service. A change rolls the nodes.
    *
    * @default - IMDSv2 only, with a hop limit of 1
    */
@@ -338,12 +438,14 @@ export interface EksInstanceOptions {
   /**
    * Whether `tags` reach the template, instances, volumes and interfaces. When off, editing `tags` rolls nothing.
    *
+   * A change rolls the nodes.
+   *
    * @default true
    */
   readonly tagInstances?: boolean;
 
   /**
-   * Tags for only the template, instances, volumes and interfaces. They win over `tags`.
+   * Tags for only the template, instances, volumes and interfaces. They win over `tags`. A change rolls the nodes.
    *
    * @default - none
    * @content text
@@ -351,7 +453,7 @@ export interface EksInstanceOptions {
   readonly instanceTags?: Record<string, string>;
 
   /**
-   * More security groups for the nodes.
+   * More security groups for the nodes. A change rolls the nodes.
    *
    * @default - only the cluster's security group
    */
@@ -360,40 +462,42 @@ export interface EksInstanceOptions {
   /**
    * Whether the cluster's security group is added to yours. EKS leaves it out as soon as a template names any.
    *
+   * A change rolls the nodes.
+   *
    * @default true
    */
   readonly attachClusterSecurityGroup?: boolean;
 
   /**
-   * The name of an EC2 key pair. No port is opened for it.
+   * The name of an EC2 key pair. No port is opened for it. A change rolls the nodes.
    *
    * @default - none
    */
   readonly keyPair?: string;
 
   /**
-   * The network interfaces that an instance starts with, for EFA or public addresses.
+   * The network interfaces that an instance starts with, for EFA or public addresses. A change rolls the nodes.
    *
    * @default - one, in the pool's subnets
    */
   readonly networkInterfaces?: EksNetworkInterface[];
 
   /**
-   * Which reserved capacity to use.
+   * Which reserved capacity to use. A change rolls the nodes.
    *
    * @default - any open reservation that fits
    */
   readonly capacityReservation?: EksCapacityReservation;
 
   /**
-   * Placement groups and tenancy.
+   * Placement groups and tenancy. A change rolls the nodes.
    *
    * @default - shared hardware, anywhere in the subnets' zones
    */
   readonly placement?: EksPlacement;
 
   /**
-   * Cores and threads.
+   * Cores and threads. A change rolls the nodes.
    *
    * @default - those of the instance type
    */
@@ -402,61 +506,63 @@ export interface EksInstanceOptions {
   /**
    * `"standard"` or `"unlimited"`, for a pool with one burstable instance type. Adding or removing it replaces the pool.
    *
+   * Any other change rolls the nodes.
+   *
    * @default - the account's setting
    */
   readonly cpuCredits?: string;
 
   /**
-   * The instances' host names.
+   * The instances' host names. A change rolls the nodes.
    *
    * @default - the subnet's settings
    */
   readonly privateDnsName?: EksPrivateDnsName;
 
   /**
-   * Whether CloudWatch gets metrics each minute, at a charge.
+   * Whether CloudWatch gets metrics each minute, at a charge. A change rolls the nodes.
    *
    * @default false
    */
   readonly detailedMonitoring?: boolean;
 
   /**
-   * Whether EBS has bandwidth of its own.
+   * Whether EBS has bandwidth of its own. A change rolls the nodes.
    *
    * @default - that of the instance type
    */
   readonly ebsOptimized?: boolean;
 
   /**
-   * Whether Nitro Enclaves are on.
+   * Whether Nitro Enclaves are on. A change rolls the nodes.
    *
    * @default false
    */
   readonly nitroEnclaves?: boolean;
 
   /**
-   * Whether EC2 recovers an instance after a hardware fault.
+   * Whether EC2 recovers an instance after a hardware fault. A change rolls the nodes.
    *
    * @default true
    */
   readonly autoRecovery?: boolean;
 
   /**
-   * Whether the EC2 API refuses to stop an instance.
+   * Whether the EC2 API refuses to stop an instance. A change rolls the nodes.
    *
    * @default false
    */
   readonly disableApiStop?: boolean;
 
   /**
-   * Whether the EC2 API refuses to terminate an instance. Auto Scaling still can.
+   * Whether the EC2 API refuses to terminate an instance. Auto Scaling still can. A change rolls the nodes.
    *
    * @default false
    */
   readonly disableApiTermination?: boolean;
 
   /**
-   * The ARNs of License Manager configurations.
+   * The ARNs of License Manager configurations. A change rolls the nodes.
    *
    * @default - none
    */

@@ -213,6 +213,8 @@ export interface EksNodePoolOptions extends EksInstanceOptions {
   /**
    * A launch template of your own. The disk, the tuning and all instance settings then belong in it.
    *
+   * A change of its version rolls the nodes, and any other replaces the pool.
+   *
    * @default - the pool makes a template
    */
   readonly launchTemplate?: EksLaunchTemplateReference;
@@ -229,12 +231,14 @@ export interface EksNodePoolOptions extends EksInstanceOptions {
   /**
    * How many nodes a roll takes down at once. A roll in the same apply still has the old limit.
    *
+   * A change leaves the nodes running.
+   *
    * @default - 33 percent, as one node at a time makes a large roll outlast the timeout
    */
   readonly updateConfig?: EksUpdateConfig;
 
   /**
-   * Whether a roll goes on when a disruption budget keeps a node from draining.
+   * Whether a roll goes on when a disruption budget keeps a node from draining. A change leaves the nodes running.
    *
    * @default false
    */

@@ -41,42 +41,45 @@ export interface RosaNodePoolOptions {
   readonly replaceOnChange?: boolean;
 
   /**
-   * Whether ROSA replaces unhealthy nodes.
+   * Whether ROSA replaces unhealthy nodes. A change leaves the nodes running.
    *
    * @default true
    */
   readonly autoRepair?: boolean;
 
   /**
-   * Up to ten security groups, beside the cluster's own. Fixed.
+   * Up to ten security groups, beside the cluster's own. A change fails the apply, unless `replaceOnChange` is set.
    *
    * @default - none
    */
   readonly securityGroupIds?: string[];
 
   /**
-   * Whether callers of the instance metadata service need a session token (IMDSv2). Fixed.
+   * Whether callers of the instance metadata service need a session token (IMDSv2). A change fails the apply, unless
+   * `replaceOnChange` is set.
    *
    * @default - true, or what an adopted pool has
    */
   readonly requireImdsv2?: boolean;
 
   /**
-   * `"Default"`, or `"Windows"` for nodes that are licensed to run Windows virtual machines. Fixed.
+   * `"Default"`, or `"Windows"` for nodes that are licensed to run Windows virtual machines. A change fails the apply,
+   * unless `replaceOnChange` is set.
    *
    * @default "Default"
    */
   readonly imageType?: string;
 
   /**
-   * The EC2 capacity reservation to launch into. It is in one zone, so give one subnet. Fixed.
+   * The EC2 capacity reservation to launch into. It is in one zone, so give one subnet. A change fails the apply,
+   * unless `replaceOnChange` is set.
    *
    * @default - none
    */
   readonly capacityReservationId?: string;
 
   /**
-   * `"none"`, `"open"` or `"capacity-reservations-only"`. Fixed.
+   * `"none"`, `"open"` or `"capacity-reservations-only"`. A change fails the apply, unless `replaceOnChange` is set.
    *
    * @default - ROSA's choice
    */
@@ -85,7 +88,7 @@ export interface RosaNodePoolOptions {
   /**
    * How long an upgrade respects disruption budgets on a node, in whole minutes up to `"168h"`. `"0m"` is for ever.
    *
-   * Removing the prop keeps the last value.
+   * Removing the prop keeps the last value. A change leaves the nodes running.
    *
    * @default "0m"
    */
@@ -93,6 +96,8 @@ export interface RosaNodePoolOptions {
 
   /**
    * Agrees to what Red Hat asks you to confirm before an upgrade. It is the minor of `version`, such as `"4.19"`.
+   *
+   * A change does nothing to nodes.
    *
    * @default - an upgrade that needs it fails, and says what to confirm
    */
@@ -115,7 +120,7 @@ export interface RosaNodePoolOptions {
   /**
    * Whether a destroy goes on when ROSA refuses to delete a machine pool, which then runs on outside the state.
    *
-   * It is for stacks that destroy the cluster too.
+   * It is for stacks that destroy the cluster too. A change does nothing to nodes.
    *
    * @default false
    */
