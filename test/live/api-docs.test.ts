@@ -9,7 +9,7 @@ import { ROOT } from "./lab/programs";
 
 const TYPES: Record<string, any> = loadAssemblyFromPath(ROOT, false).types!;
 const STRUCTS = Object.values(TYPES).filter(({ datatype }) => datatype);
-// What a change to a ControllerConfig does is up to the operator's templates, as its class says.
+// What a change to a ControllerConfig does is up to the operator's templates, as its props say.
 const UNKNOWN_EFFECT = "ControllerConfigManifestProps";
 const SAYS_WHAT_A_CHANGE_DOES =
   /\bchanges?\b|\bedit(ing)?\b|\brename\b|\b[Rr]emoving\b|\breboots\b|\bfails?\b|\bResuming\b|\bin place\b|\breplaces\b|\brolls out\b/;
