@@ -21,7 +21,7 @@ export const hiddenByToken: RuleInfo = {
   severity: "error",
   summary: "A prop that decides which blocks are written is not a token as a whole.",
   fix: "it is needed at synth, so write it out; the strings and numbers in it may be tokens",
-  source: "tokens.md",
+  source: "values.md",
 };
 
 export const changedByTerraform: RuleInfo = {
@@ -29,7 +29,7 @@ export const changedByTerraform: RuleInfo = {
   severity: "error",
   summary: "Text that passes through Terraform is valid Unicode in NFC, as Terraform would change any other.",
   fix: 'Terraform would change this text; use valid Unicode, and call .normalize("NFC") on it',
-  source: "tokens.md",
+  source: "values.md",
 };
 
 export const unclearProvider: RuleInfo = {
@@ -54,7 +54,7 @@ export const literalSecret: RuleInfo = {
   severity: "warning",
   summary: "No secret is written to cdk.tf.json or to a folder of manifests.",
   fix: "this secret is written to cdk.tf.json; pass it from a sensitive variable",
-  source: "tokens.md",
+  source: "secrets.md",
 };
 
 export const otherPlatform: RuleInfo = {

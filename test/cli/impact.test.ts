@@ -211,7 +211,7 @@ test("colour is only for a screen that asks for it", () => {
   expect(impact(plan).stdout).not.toContain("\x1b");
 });
 
-test("the README shows a real report, from a command that loads neither cdktf nor bindings", () => {
+test("the manual shows a real report, from a command that loads neither cdktf nor bindings", () => {
   const version = (isNew: boolean) =>
     synthText((stack: TerraformStack) => {
       addPool(stack, "eks", {
@@ -242,5 +242,5 @@ test("the README shows a real report, from a command that loads neither cdktf no
   const args = ["--require", "tsx/cjs", "-e", program, "impact", fileWith(version(false)), "-"];
   const { stdout, stderr } = spawnSync(process.execPath, args, { input: version(true), encoding: "utf8" });
   expect(stderr).toBe("[]\n");
-  expect(/```text\n(EFFECT.*?)```/s.exec(readFileSync("README.md", "utf8"))?.[1]).toBe(stdout);
+  expect(/```text\n(EFFECT.*?)```/s.exec(readFileSync("docs/impact.md", "utf8"))?.[1]).toBe(stdout);
 });

@@ -1,0 +1,235 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { UPGRADE } from "../impact/support";
+import { addPool } from "../support/synth";
+import { LAB, ROOT } from "./lab/programs";
+import { startStandIns } from "./lab/stand-in";
+import { Terraform } from "./lab/terraform";
+import { blocksOf, PAGES, textOf } from "./manual/blocks";
+import { filesOf, folderOf } from "./manual/programs";
+import { Reader } from "./manual/reader";
+
+const codeOf = (page: string, language: string) => blocksOf(page, language).map(({ code }) => code);
+const scriptOf = (page: string) =>
+  codeOf(page, "sh")
+    .join("")
+    .replace(/^terraform\b/gm, LAB.program)
+    .replaceAll("&& terraform", `&& ${LAB.program}`);
+const config = (mode: string, contents = "a") => `apiVersion: machineconfiguration.openshift.io/v1
+kind: MachineConfig
+metadata:
+  name: 99-worker-chrony
+  labels:
+    machineconfiguration.openshift.io/role: worker
+spec:
+  config:
+    ignition:
+      version: 3.4.0
+    storage:
+      files:
+        - path: /etc/chrony.conf
+          mode: ${mode}
+          contents:
+            source: data:,${contents}
+`;
+const pool = (name: string) => `apiVersion: machineconfiguration.openshift.io/v1
+kind: MachineConfigPool
+metadata:
+  name: ${name}
+  labels:
+    pools.operator.machineconfiguration.openshift.io/${name}: ""
+spec:
+  machineConfigSelector:
+    matchExpressions: [{ key: machineconfiguration.openshift.io/role, operator: In, values: [worker, ${name}] }]
+  nodeSelector:
+    matchLabels: { node-role.kubernetes.io/${name}: "" }
+`;
+
+test("no page has a block that no test runs", () => {
+  const others = PAGES.map((page) => [
+    page,
+    blocksOf(page)
+      .map(({ language }) => language)
+      .filter((language) => language !== "ts"),
+  ]);
+  expect(Object.fromEntries(others.filter(([, languages]) => languages.length > 0))).toEqual({
+    "README.md": ["text", "console", "sh"],
+    // A diagram.
+    "docs/architecture.md": ["text"],
+    "docs/existing-manifests.md": ["console"],
+    // test/cli/impact.test.ts makes the report, and workflows.test.ts gives the workflow to actionlint.
+    "docs/impact.md": ["sh", "text", "yaml", "json"],
+    "docs/import.md": ["sh", "sh", "sh", "sh"],
+    "docs/rules.md": ["json"],
+  });
+});
+
+test("every link leads to a file, and to a heading that it has", () => {
+  const anchorsOf = (page: string) =>
+    Array.from(
+      textOf(page).matchAll(/^#+ (.*)|<a name="[^"]*" id="([^"]*)"/gm),
+      ([, title, id]) =>
+        id ??
+        title
+          .toLowerCase()
+          .replace(/[^\w -]/g, "")
+          .replaceAll(" ", "-"),
+    );
+  const broken = PAGES.flatMap((page) =>
+    Array.from(textOf(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)).flatMap(([link, file, anchor]) => {
+      const target = file ? join(dirname(page), file) : page;
+      const isThere =
+        existsSync(join(ROOT, target)) &&
+        (!anchor || anchorsOf(target).includes(anchor) || textOf(target).includes(`id="${anchor}"`));
+      return isThere ? [] : [`${page}: ${link}`];
+    }),
+  );
+  expect(broken).toEqual([]);
+});
+
+describe("the TypeScript blocks", () => {
+  const files = PAGES.flatMap((page) =>
+    Object.entries(filesOf(page)).map(([name, code]) => [`${folderOf(page)}/${name}`, code]),
+  );
+  const paths = files.map(([path]) => path);
+  let reader: Reader;
+
+  beforeAll(() => {
+    const compilerOptions = {
+      strict: true,
+      target: "es2022",
+      module: "node16",
+      isolatedModules: true,
+      noEmit: true,
+      skipLibCheck: true,
+      types: ["node", "jest"],
+    };
+    reader = new Reader().write({
+      ...Object.fromEntries(files),
+      "tsconfig.json": JSON.stringify({ compilerOptions, files: paths }),
+      "manifests/infra.yaml": pool("infra"),
+    });
+  });
+
+  test("compile", async () => {
+    expect(paths.length).toBeGreaterThan(12);
+    expect((await reader.shell("node node_modules/typescript/bin/tsc", { allow: [0, 2] })).stdout).toBe("");
+  });
+
+  // The other files are the test below and its stack, and what moved-recipe.test.ts runs.
+  test.each(paths.filter((path) => /\/(main|blocks)\.ts$/.test(path)))(
+    "%s makes resources, with no warning",
+    async (path) => {
+      const outdir = `${path}.out`;
+      await reader.synth(path, outdir);
+      expect(reader.warningsIn(outdir)).toEqual([]);
+      const [{ synthesizedStackPath }] = Object.values<any>(JSON.parse(reader.read(`${outdir}/manifest.json`)).stacks);
+      expect(JSON.parse(reader.read(`${outdir}/${synthesizedStackPath}`)).resource).toBeDefined();
+    },
+  );
+
+  test("the jest page's tests pass", async () => {
+    const { stdout } = await reader.shell("node node_modules/jest/bin/jest.js --preset ts-jest --json --ci=false");
+    expect(JSON.parse(stdout)).toMatchObject({ numPassedTests: 4, numTotalTests: 4 });
+    expect(reader.read("testing/__snapshots__/stack.test.ts.snap")).not.toContain(reader.folder);
+    expect(paths.filter((path) => !/\/(main|blocks)\.ts$/.test(path))).toEqual([
+      "compatibility/moved.ts",
+      "testing/stack.ts",
+      "testing/stack.test.ts",
+    ]);
+  });
+});
+
+describe("the README", () => {
+  const { "main.ts": main } = filesOf("README.md");
+
+  test("shows the errors that two mistakes in its app give", async () => {
+    const reader = new Reader().write({
+      "main.ts": main.replace("autoscaling: { min: 2", "spott: true, autoscaling: { min: 20"),
+    });
+    const { stderr } = await reader.synth("main.ts", "cdktf.out", { allow: [1] });
+    expect(stderr).toContain(`Error: ${codeOf("README.md", "text")[0]}    at `);
+  });
+
+  test("shows what impact says of a higher version in its app", async () => {
+    const reader = new Reader().write({ "main.ts": main, "next.ts": main.replace("1.33", "1.34") });
+    await reader.synth("main.ts", "before/cdktf.out");
+    await reader.synth("next.ts", "cdktf.out");
+    const [shown] = codeOf("README.md", "console");
+    expect(await reader.replay(shown)).toBe(shown);
+  });
+
+  test("has only commands that CI runs itself", () => {
+    const commands = codeOf("README.md", "sh")[0]
+      .trim()
+      .split("\n")
+      .map((line) => line.replace(/ *#.*/, ""));
+    expect(commands.filter((command) => !textOf(".ci/run").includes(`\n${command}`))).toEqual([]);
+  });
+});
+
+test("check prints what its page shows", async () => {
+  const reader = new Reader().write({
+    "manifests/chrony.yaml": config("644"),
+    "manifests/gpu.yaml": pool("gpu"),
+    "manifests/infra.yaml": pool("infra"),
+    "manifests/kustomization.yaml": "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\n",
+  });
+  const [shown] = codeOf("docs/existing-manifests.md", "console");
+  expect(await reader.replay(shown)).toBe(shown);
+});
+
+test("the rules page's context waives its rule", async () => {
+  const open = filesOf("README.md")["main.ts"].replace(
+    "autoscaling:",
+    'eks: { createLaunchTemplate: false, remoteAccess: { keyPair: "a" } }, $&',
+  );
+  const reader = new Reader().write({ "main.ts": open });
+  const { context } = JSON.parse(codeOf("docs/rules.md", "json")[0]);
+  await reader.synth("main.ts", "warned");
+  await reader.synth("main.ts", "waived", { env: { CDKTF_CONTEXT_JSON: JSON.stringify(context) } });
+  expect([reader.warningsIn("warned"), reader.warningsIn("waived")]).toEqual([
+    [expect.stringContaining("EKS-020")],
+    [],
+  ]);
+});
+
+describe("the impact page", () => {
+  test("has commands that run", async () => {
+    const reader = new Reader().write({
+      "main.tf": 'resource "terraform_data" "other" {}',
+      "app.ts": filesOf("README.md")["main.ts"],
+      "base/manifests/chrony.yaml": config("0644"),
+      "manifests/chrony.yaml": config("0644", "b"),
+    });
+    await reader.synth("app.ts", "cdktf.out");
+    const { stdout } = await reader.shell(
+      `cp -r cdktf.out base/ && ${LAB.program} init > /dev/null\n${scriptOf("docs/impact.md")}`,
+    );
+    expect(stdout).toMatch(/1 other resource.*Nothing.*reboot +MachineConfig 99-worker-chrony/s);
+  });
+
+  test("shows the JSON of a real report", async () => {
+    const { stdout } = await new Reader()
+      .write({ "plan.json": UPGRADE })
+      .shell("npx managed-k8s impact --format json plan.json");
+    const elided = (_: string, value: unknown) => (value === "…" ? expect.any(String) : value);
+    expect(JSON.parse(stdout)).toEqual(JSON.parse(codeOf("docs/impact.md", "json")[0], elided));
+  });
+});
+
+test("the steps of the import page take a pool over, and leave it as it was", async () => {
+  const clouds = await startStandIns();
+  try {
+    const old = Terraform.inScratch(clouds.env).synth((stack) => addPool(stack, "rosa"));
+    await old.apply();
+    clouds.log.splice(0);
+    const reader = new Reader(clouds.env);
+    await reader.shell(`cp ${old.folder}/terraform.tfstate .\n${scriptOf("docs/import.md")}`);
+    const { resources } = JSON.parse(reader.read("terraform.adopted.tfstate"));
+    expect(resources.map(({ type }: any) => type)).toEqual(["rhcs_hcp_machine_pool"]);
+    expect(clouds.log.filter((call) => /^(create|delete)/.test(call))).toEqual([]);
+  } finally {
+    clouds.stop();
+  }
+});
