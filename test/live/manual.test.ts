@@ -206,7 +206,7 @@ describe("the impact page", () => {
     const { stdout } = await reader.shell(
       `cp -r cdktf.out base/ && ${LAB.program} init > /dev/null\n${scriptOf("docs/impact.md")}`,
     );
-    expect(stdout).toMatch(/1 other resource.*Nothing.*reboot +MachineConfig 99-worker-chrony/s);
+    expect(stdout).toMatch(/1 other resource.*No pool.*reboot +MachineConfig 99-worker-chrony/s);
   });
 
   test("shows the JSON of a real report", async () => {
@@ -225,7 +225,9 @@ test("the steps of the import page take a pool over, and leave it as it was", as
     await old.apply();
     clouds.log.splice(0);
     const reader = new Reader(clouds.env);
-    await reader.shell(`cp ${old.folder}/terraform.tfstate .\n${scriptOf("docs/import.md")}`);
+    // Only the first step is in the old configuration's folder.
+    const [first, ...rest] = scriptOf("docs/import.md").split("\n");
+    await reader.shell([`cd ${old.folder}`, first, `cd - && mv ${old.folder}/state.json .`, ...rest].join("\n"));
     const { resources } = JSON.parse(reader.read("terraform.adopted.tfstate"));
     expect(resources.map(({ type }: any) => type)).toEqual(["rhcs_hcp_machine_pool"]);
     expect(clouds.log.filter((call) => /^(create|delete)/.test(call))).toEqual([]);

@@ -24,7 +24,7 @@ export function eksPlatform(templates: readonly Resource[]): Platform {
     table: EKS_NODE_GROUP,
     identityOf: (values) =>
       textAt(values, "node_group_name") ? [values?.cluster_name, values?.node_group_name] : undefined,
-    nameOf: (values) => textAt(values, "node_group_name") ?? textAt(values, "node_group_name_prefix"),
+    nameOf: (values) => textAt(values, "node_group_name") ?? textAt(values, "node_group_name_prefix")?.concat("*"),
     sizeOf,
     startsWith: (values) => numberAt(values, "scaling_config.desired_size"),
     refine: (group, causes) => [...withTemplate(group, causes, templateOf(group)), ...outOfBounds(group, causes)],
