@@ -41,10 +41,12 @@ export function bundle(lib: string): void {
   ]);
 }
 
-/** The bundle of each module that has one. What platforms share is with the pools, so that none loads another. */
+/** The bundle of each module that has one. What is shared goes with the pools, so that nothing loads a platform for it. */
 function homesOfModules(lib: string): Map<string, string> {
   const platforms = PLATFORMS.map((name) => [name, loadedBy(lib, `nodepools/${name}/index`)] as const);
-  const shared = platforms.flatMap(([, ids]) => ids).filter((id, index, all) => all.indexOf(id) < index);
+  const shared = platforms
+    .flatMap(([, ids]) => ids)
+    .filter((id, index, all) => id.startsWith("core/") || all.indexOf(id) < index);
   const bundles = [
     ["api", loadedBy(lib, "index")] as const,
     ["pools", [...loadedBy(lib, "nodepools/build"), ...shared]] as const,
