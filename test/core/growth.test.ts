@@ -69,8 +69,9 @@ test.each<[string, Build]>([
   ["Flux configurations by Helm", inOneStack(fluxStack, (stack, name) => addFlux(stack, "plain", { name }, name))],
   ["MachineConfigs with a secret of another stack", secretFile],
   ["stacks", stackEach],
-])("four times as many %s take at most four times the steps", (_, build) => {
-  expect(stepsOf(build, 12)).toBeLessThanOrEqual(4 * stepsOf(build, 3));
+])("further %s cost no more steps than the first", (_, build) => {
+  const [one, two, three] = [1, 2, 3].map((count) => stepsOf(build, count));
+  expect(three - two).toBeLessThanOrEqual(two - one);
 });
 
 test("a pool of another stack counts once it is added, and no longer once it is removed", () => {
