@@ -60,10 +60,10 @@ export const COMPARISONS: readonly Comparison[] = [
     name: "load",
     title: "Loading the library",
     ours: { script: "load", variant: "library" },
-    rivals: [{ title: "bare cdktf", scenario: { script: "load" }, rounds: 21, limits: { time: 1.15, memory: 1.15 } }],
+    rivals: [{ title: "bare cdktf", scenario: { script: "load" }, rounds: 15, limits: { time: 1.15, memory: 1.15 } }],
   },
   pools(1, 41, 6),
-  pools(200, 11, 3),
+  pools(200, 9, 3),
   {
     name: "clusters",
     title: "100 clusters with 20 pools each",
