@@ -1,12 +1,13 @@
 // Joins the compiled modules that load together into a few files, as Node spends longer on finding a small file than
-// on running it. The code is not minified, each module still runs when it is first required, and its old path leads to it.
+// on running it. The code is not minified, each module still runs when it is first required, and its old path
+// leads to it. The index loads each export when it is first read.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
 
 const FOLDER = "bundles";
+const FIRST_USED = ["cluster/cluster", "cluster/taint", "nodepools/managed-node-pool"];
 const PLATFORMS = ["eks", "aks", "rosa", "cce"];
-// Large, and all that JSON can hold. V8 reads JSON several times as fast as a literal.
-const DATA_MODULES = ["generated/shapes"];
+const SHAPES = "generated/shapes";
 const OWN_REQUIRE = /\brequire\("(\.[^"]*)"\)/g;
 const LOADER = `const bundledExports = new Map();
 function loadBundled(id) {
@@ -22,10 +23,14 @@ function loadBundled(id) {
     return bundledExports.get(id);
 }
 module.exports = loadBundled;`;
+const LAZY_EXPORT = `function lazyExport(name, make) {
+    let made;
+    Object.defineProperty(exports, name, { enumerable: true, configurable: true, get: () => (made ??= make()) });
+}`;
 
 /** A module's id is its path in the compiled folder, without `.js`. */
 export function bundle(lib: string): void {
-  const exported = Object.keys(require(resolve(lib)) as object);
+  const exported = modulesOfExports(lib);
   const homes = homesOfModules(lib);
   mkdirSync(join(lib, FOLDER));
   for (const name of new Set(homes.values())) {
@@ -33,12 +38,24 @@ export function bundle(lib: string): void {
     write(lib, `${FOLDER}/${name}`, ["const bundledModules = {", ...modules, "};", LOADER]);
   }
   for (const id of homes.keys()) write(lib, id, [`module.exports = ${requireOf(id, id, homes)};`]);
-  // Node finds the names for an ES module's `import` by reading this file's text.
   write(lib, "index", [
     'Object.defineProperty(exports, "__esModule", { value: true });',
-    `const library = ${requireOf("index", "index", homes)};`,
-    ...exported.map((name) => `exports.${name} = library.${name};`),
+    // Node finds the names for an ES module's `import` by reading such assignments.
+    ...exported.map(([name]) => `exports.${name} = undefined;`),
+    LAZY_EXPORT,
+    ...exported.map(([name, id]) => `lazyExport("${name}", () => ${requireOf(id, "index", homes)}.${name});`),
   ]);
+}
+
+/** Each export of the index, with the module that it comes from. */
+function modulesOfExports(lib: string): [name: string, id: string][] {
+  const exportsOf = (id: string): Record<string, unknown> => require(resolve(lib, id)) as Record<string, unknown>;
+  const ids = requiredBy(lib, "index");
+  return Object.entries(exportsOf("index")).map(([name, value]) => {
+    const source = ids.find((id) => exportsOf(id)[name] === value);
+    if (!source) throw new Error(`src/index.ts must export ${name} from another module, under the same name`);
+    return [name, source];
+  });
 }
 
 /** The bundle of each module that has one. What is shared goes with the pools, so that nothing loads a platform for it. */
@@ -47,9 +64,13 @@ function homesOfModules(lib: string): Map<string, string> {
   const shared = platforms
     .flatMap(([, ids]) => ids)
     .filter((id, index, all) => id.startsWith("core/") || all.indexOf(id) < index);
+  const pools = loadedBy(lib, "nodepools/build");
+  const exported = loadedBy(lib, "index").slice(1);
+  const ofPools = new Set([...pools, ...platforms.flatMap(([, ids]) => ids)]);
   const bundles = [
-    ["api", loadedBy(lib, "index")] as const,
-    ["pools", [...loadedBy(lib, "nodepools/build"), ...shared]] as const,
+    ["api", [...FIRST_USED.flatMap((id) => loadedBy(lib, id)), ...exported.filter((id) => ofPools.has(id))]] as const,
+    ["exports", exported] as const,
+    ["pools", [...pools, ...shared]] as const,
     ...platforms,
   ];
   const homes = new Map<string, string>();
@@ -60,31 +81,39 @@ function homesOfModules(lib: string): Map<string, string> {
   return homes;
 }
 
-/** The modules that load as soon as one does. A lazy `require` is in a function, and so indented. */
+/** The modules that load as soon as one does. */
 function loadedBy(lib: string, entry: string): string[] {
   const ids = new Set([entry]);
-  for (const id of ids) {
-    const topLevel = read(lib, id).replace(/^ .*$/gm, "");
-    for (const [, request] of topLevel.matchAll(OWN_REQUIRE)) ids.add(idOf(lib, id, request));
-  }
+  for (const id of ids) for (const next of requiredBy(lib, id)) ids.add(next);
   return [...ids];
 }
 
+/** Leaves out each lazy `require`, which is in a function, and so indented. */
+function requiredBy(lib: string, id: string): string[] {
+  const topLevel = read(lib, id).replace(/^ .*$/gm, "");
+  return Array.from(topLevel.matchAll(OWN_REQUIRE), ([, request]) => idOf(lib, id, request));
+}
+
 function wrapped(lib: string, id: string, homes: ReadonlyMap<string, string>): string {
-  const code = (DATA_MODULES.includes(id) ? asJson(lib, id) : read(lib, id)).replace(
-    OWN_REQUIRE,
-    (_, request: string) => {
-      const target = idOf(lib, id, request);
-      const home = homes.get(id);
-      return homes.get(target) === home ? `loadBundled("${target}")` : requireOf(target, `${FOLDER}/${home}`, homes);
-    },
-  );
+  const code = (id === SHAPES ? shapesOnDemand(lib) : read(lib, id)).replace(OWN_REQUIRE, (_, request: string) => {
+    const target = idOf(lib, id, request);
+    const home = homes.get(id);
+    return homes.get(target) === home ? `loadBundled("${target}")` : requireOf(target, `${FOLDER}/${home}`, homes);
+  });
   // The brackets have V8 compile the function at once, which saves reading it twice.
   return `"${id}": (function (exports) {\n${code}}),`;
 }
 
-function asJson(lib: string, id: string): string {
-  return `Object.assign(exports, JSON.parse(${JSON.stringify(JSON.stringify(require(resolve(lib, id))))}));\n`;
+/** An app reads few of the shapes, so each is JSON text until it is first used. */
+function shapesOnDemand(lib: string): string {
+  const shapes = Object.entries((require(resolve(lib, SHAPES)) as { SHAPES: object }).SHAPES);
+  const texts = shapes.map(([name, shape]) => `    ["${name}", ${JSON.stringify(JSON.stringify(shape))}],\n`);
+  return `exports.SHAPES = {};
+for (const [name, text] of [\n${texts.join("")}]) {
+    let shape;
+    Object.defineProperty(exports.SHAPES, name, { enumerable: true, get: () => (shape ??= JSON.parse(text)) });
+}
+`;
 }
 
 /** The expression by which the file `from` gets a module. */

@@ -1,4 +1,5 @@
 import "cdktf";
 import { variant } from "./shared";
 
-if (variant === "library") require("../../lib");
+// Each export loads when it is first read, and an ES module's import reads them all.
+if (variant === "library") Object.values(require("../../lib") as object);

@@ -14,7 +14,7 @@ function printedBy(program: string, ...options: string[]): any {
 }
 
 const inStack = (body: string) => `
-  const { Cluster, FluxConfiguration, FluxSource, ManagedNodePool } = require("./lib");
+  const { Cluster, ManagedNodePool } = require("./lib");
   const stack = new (require("cdktf").TerraformStack)(new (require("cdktf").App)(), "prod");
   const eks = Cluster.eks({ name: "prod", subnetIds: ["subnet-0a1b2c3d"] });
   ${body}`;
@@ -57,6 +57,7 @@ test("a module's own path gives the same module, and does not run the rest of it
 
 test("modules outside the bundles work with them, and find the chart", () => {
   const program = inStack(`
+    const { FluxConfiguration, FluxSource } = require("./lib");
     const source = FluxSource.git({ url: "https://example.com/fleet.git", branch: "main" });
     new FluxConfiguration(stack, "gitops", { cluster: eks, name: "platform", source, kustomizations: [{ name: "apps" }] });
     console.log(JSON.stringify(stack.node.findChild("ManagedK8sChart").path));`);
