@@ -4,7 +4,6 @@ import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } fr
 import { join, resolve } from "node:path";
 import { chosenLab, Lab, LABS } from "./labs";
 
-const CLI_SOURCE = "test/live/cli";
 const SERVERS_AND_TOOLS = [
   "flux=2.8.8",
   "kubernetes-server=1.34.3",
@@ -39,6 +38,14 @@ function installFromConda(folder: string, packages: string[]): void {
   );
 }
 
+function installFromNpm(folder: string): void {
+  const source = join("test/live", folder);
+  installOnce(folder, readFileSync(join(source, "package-lock.json"), "utf8"), (path) => {
+    cpSync(source, path, { recursive: true });
+    run("npm", ["ci", "--no-audit", "--no-fund", "--loglevel=error"], path);
+  });
+}
+
 function packagesOf({ engine, version, providers }: Lab): string[] {
   const pins = Object.entries(providers).map(([name, pin]) => `terraform-provider-${name}=${pin}`);
   return [`${engine}=${version}`, ...pins];
@@ -49,7 +56,7 @@ mkdirSync(".lab", { recursive: true });
 // Every lab takes its servers and tools from the first.
 installFromConda(LABS.terraform.folder, [...packagesOf(LABS.terraform), ...SERVERS_AND_TOOLS]);
 if (lab !== LABS.terraform) installFromConda(lab.folder, packagesOf(lab));
-installOnce("cli", readFileSync(join(CLI_SOURCE, "package-lock.json"), "utf8"), (path) => {
-  cpSync(CLI_SOURCE, path, { recursive: true });
-  run("npm", ["ci", "--no-audit", "--no-fund", "--loglevel=error"], path);
-});
+// python-jsii is older than what jsii-pacmak writes for, and typeguard 2 fills the gap.
+installFromConda("python", ["python=3.12", "python-jsii=1.85.0", "typeguard=2.13.3"]);
+installFromNpm("cli");
+installFromNpm("packages");
