@@ -953,8 +953,8 @@ export const SHAPES: Shapes = {
     pullSecret: { type: { struct: "ObjectReference" } },
   },
   DataUrlEncoding: {
-    prefix: { type: "string", required: true },
     compression: { type: "string", mayBeEmpty: true },
+    prefix: { type: "string" },
     unescaped: { type: "string", mayBeEmpty: true },
   },
   DiskPartition: {

@@ -8,8 +8,10 @@ export interface DataUrlEncoding {
   /**
    * The URL up to and with its comma, such as `"data:text/plain;charset=utf-8;base64,"`. Without `;base64`, the bytes
    * are percent-encoded, and can hold no token.
+   *
+   * @default - "data:,", unless no field is set, which is as if no encoding were given
    */
-  readonly prefix: string;
+  readonly prefix?: string;
 
   /**
    * The punctuation that percent-encoding leaves as it is.
@@ -79,8 +81,10 @@ export class FileContents {
   /** @internal */
   public readonly _source: ContentsSource;
 
-  private constructor(source: ContentsSource) {
-    this._source = source;
+  private constructor({ encoding, ...source }: ContentsSource) {
+    // Python makes keyword arguments of the fields, and passes an empty encoding when there are none.
+    const isEmpty = typeof encoding === "object" && Object.values(encoding ?? {}).every((field) => field === undefined);
+    this._source = isEmpty ? source : { ...source, encoding };
     tagInstance(this, "FileContents");
   }
 }

@@ -67,6 +67,8 @@ describe("an encoding", () => {
       { source: "data:,a%20%2F.", compression: "" },
     ],
     [{ prefix: "data:,", unescaped: "/" }, { source: "data:,a%20/%2E" }],
+    [{ unescaped: "/" }, { source: "data:,a%20/%2E" }],
+    [{}, { source: "data:,a%20%2F.", compression: "" }],
   ])("%j gives its bytes", (encoding, contents) => {
     expect(
       manifestOf("MachineConfig", { files: filesWith("a /.", encoding) }).spec.config.storage.files[0].contents,

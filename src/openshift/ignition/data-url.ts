@@ -3,6 +3,7 @@ import { isBase64 } from "../../core/text";
 import type { DataUrlEncoding } from "../file-contents";
 import { Resource } from "./types";
 
+export const PLAIN_PREFIX = "data:,";
 export const BASE64_PREFIX = "data:;base64,";
 
 const WORD = "[!#$%&'*+.^_`{|}~\\w-]";
@@ -40,7 +41,8 @@ export function encodeBytes(bytes: Buffer, mayCompress: boolean): Resource {
     : { compression: "", source: plain };
 }
 
-export function encodeAs(bytes: Buffer, { prefix, unescaped = UNRESERVED, compression }: DataUrlEncoding): Resource {
+export function encodeAs(bytes: Buffer, encoding: DataUrlEncoding): Resource {
+  const { prefix = PLAIN_PREFIX, unescaped = UNRESERVED, compression } = encoding;
   const packed = compression === "gzip" ? stableGzip(bytes) : bytes;
   if (isBase64Prefix(prefix)) return { compression, source: prefix + packed.toString("base64") };
   const escapes = escapesBut(unescaped);

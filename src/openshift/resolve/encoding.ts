@@ -2,7 +2,7 @@ import { wrongType } from "../../core/core-rules";
 import { holdsToken } from "../../core/data";
 import { readValue } from "../../core/read-props";
 import { DataUrlEncoding } from "../file-contents";
-import { encodeAs, isBase64Prefix } from "../ignition/data-url";
+import { encodeAs, isBase64Prefix, PLAIN_PREFIX } from "../ignition/data-url";
 import { Resource } from "../ignition/types";
 import { Drafting } from "./drafting";
 
@@ -24,12 +24,12 @@ export function encodedAs(
   if (!encoding) return void drafting.unread.push(path);
   const fix = faultOf(encoding, typeof bytes === "string");
   if (fix) return drafting.refuse(wrongType, { path, fix });
-  const { prefix, compression } = encoding;
+  const { prefix = PLAIN_PREFIX, compression } = encoding;
   return typeof bytes === "string" ? { compression, source: prefix + bytes } : encodeAs(bytes, encoding);
 }
 
 function faultOf(encoding: DataUrlEncoding, hasToken: boolean): string | undefined {
-  const { prefix, unescaped, compression } = encoding;
+  const { prefix = PLAIN_PREFIX, unescaped, compression } = encoding;
   if (holdsToken(encoding)) return "its encoding is needed at synth, so write it out";
   if (!/^data:[^,]*,$/.test(prefix)) return 'give a prefix that starts with "data:" and ends at its one comma';
   if (unescaped !== undefined && isBase64Prefix(prefix)) return "base64 escapes nothing; remove `unescaped`";
