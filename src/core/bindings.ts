@@ -50,12 +50,11 @@ function load(scope: Construct, packageName: string, moduleName: string): Record
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     if (code !== "MODULE_NOT_FOUND" || !message.split("\n")[0].includes(module)) throw error;
-    throw new Error(
-      `${scope.node.path}: the ${packageName} bindings are not installed; run: npm install ${packageName}`,
-      {
-        cause: error,
-      },
-    );
+    // For another language, jsii lays a package beside this one only when the app first uses it.
+    const fault = process.env.JSII_AGENT
+      ? "are not loaded; depend on that package for your language, and create its provider before this construct"
+      : `are not installed; run: npm install ${packageName}`;
+    throw new Error(`${scope.node.path}: the ${packageName} bindings ${fault}`, { cause: error });
   }
 }
 
