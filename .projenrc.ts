@@ -1,4 +1,5 @@
 import { cdktf, javascript, JsonFile } from "projen";
+import { addWorkflows } from "./scripts/packaging/workflows";
 
 const OPTIONAL_PEERS = {
   "@cdktf/provider-aws": "21.22.1",
@@ -19,6 +20,15 @@ const project = new cdktf.ConstructLibraryCdktf({
   authorAddress: "https://example.com/cdktf-managed-k8s",
   repositoryUrl: "https://example.com/cdktf-managed-k8s.git",
   defaultReleaseBranch: "main",
+  publishToPypi: { distName: "cdktf-managed-k8s", module: "cdktf_managed_k8s" },
+  publishToNuget: { packageId: "Cdktf.ManagedK8s", dotNetNamespace: "Cdktf.ManagedK8s" },
+  // Maven and Go name a package after its home, so these two change with the addresses above.
+  publishToMaven: {
+    mavenGroupId: "com.example",
+    mavenArtifactId: "cdktf-managed-k8s",
+    javaPackage: "com.example.managedk8s",
+  },
+  publishToGo: { moduleName: "example.com/cdktf-managed-k8s-go", packageName: "managedk8s" },
 
   packageManager: javascript.NodePackageManager.NPM,
   minNodeVersion: "20.9.0",
@@ -50,12 +60,16 @@ const project = new cdktf.ConstructLibraryCdktf({
     "fast-xml-parser@^5",
     "markdown-it@^14",
     "postal-mime@^2",
+    "publint@^0.3",
     "tsx@^4",
     "typescript-eslint@^8",
   ],
 
-  github: false,
+  // projen's own workflows run jsii-pacmak on the checkout, where it would read the optional peers, and know one package.
+  buildWorkflow: false,
   release: false,
+  githubOptions: { mergify: false, pullRequestLint: false },
+  pullRequestTemplate: false,
   depsUpgrade: false,
   sampleCode: false,
   // projen writes ESLint's old format only; eslint.config.mjs takes its place.
@@ -84,7 +98,14 @@ project.package.addField(
   "peerDependenciesMeta",
   Object.fromEntries(Object.keys(OPTIONAL_PEERS).map((name) => [name, { optional: true }])),
 );
-project.package.addField("files", ["lib", "chart", ".jsii", "API.md", "docs"]);
+project.package.addField("type", "commonjs");
+project.package.addField("files", ["lib", "chart", ".jsii", "docs"]);
+// Only the index is API. The other two are for tools.
+project.package.addField("exports", {
+  ".": { types: "./lib/index.d.ts", default: "./lib/index.js" },
+  "./package.json": "./package.json",
+  "./.jsii": "./.jsii",
+});
 project.npmrc.addConfig("omit-lockfile-registry-resolved", "true");
 
 project.prettier?.ignoreFile?.addPatterns(
@@ -93,6 +114,7 @@ project.prettier?.ignoreFile?.addPatterns(
   "package.json",
   "package-lock.json",
   ".projen/",
+  "/.github/",
   "/tsconfig*.json",
   ".prettierrc.json",
 );
@@ -162,5 +184,20 @@ project.addTask("freeze", {
   description: "Record this tree's API and new frozen apps as released",
   steps: [{ spawn: "compat" }, { exec: "tsx scripts/freeze.ts" }],
 });
+
+for (const target of ["js", "python", "java", "dotnet", "go"]) {
+  project.tasks.tryFind(`package:${target}`)?.reset(`tsx scripts/package.ts ${target}`, { receiveArgs: true });
+}
+const twin = project.addTask("package:cdktn", {
+  description: "Create the npm package for CDK Terrain",
+  exec: "tsx scripts/package.ts cdktn",
+});
+project.tasks.tryFind("package-all")?.spawn(twin);
+project.packageTask.reset();
+project.packageTask.description = "Compile, and write both npm packages to dist/";
+project.packageTask.spawn(project.compileTask);
+project.packageTask.exec("tsx scripts/package.ts js cdktn");
+
+addWorkflows(project.github!);
 
 project.synth();

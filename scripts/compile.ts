@@ -1,9 +1,11 @@
 // Compiles with jsii in a staging folder whose package.json lacks the optional peers. jsii knows nothing of optional
 // peers: it would read their assemblies (over 200 MB) and make every other language depend on all of them.
 import { spawnSync } from "node:child_process";
-import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { bundle } from "./bundle";
+import { removeUnreachableDeclarations } from "./packaging/declarations";
+import { readManifest, withoutOptionalPeers } from "./packaging/manifest";
 
 const STAGE = ".build";
 // jsii's own settings target ES2020 and put a source map in each file, which slows loading.
@@ -24,14 +26,7 @@ const TSCONFIG = {
   include: ["src/**/*.ts"],
 };
 
-interface Manifest {
-  peerDependencies: Record<string, string>;
-  peerDependenciesMeta?: Record<string, unknown>;
-}
-
-const manifest = JSON.parse(readFileSync("package.json", "utf8")) as Manifest;
-for (const name of Object.keys(manifest.peerDependenciesMeta ?? {})) delete manifest.peerDependencies[name];
-delete manifest.peerDependenciesMeta;
+const manifest = withoutOptionalPeers(readManifest());
 
 rmSync(STAGE, { recursive: true, force: true });
 mkdirSync(STAGE);
@@ -48,6 +43,9 @@ const { status } = spawnSync(process.execPath, [require.resolve("jsii/bin/jsii")
 });
 if (status !== 0) process.exit(status ?? 1);
 bundle(join(STAGE, "lib"));
+removeUnreachableDeclarations(join(STAGE, "lib"));
+// npm does this on install, but jsii, which runs the command for other languages, does not.
+for (const command of Object.values(manifest.bin)) chmodSync(join(STAGE, command), 0o755);
 
 for (const output of ["lib", ".jsii"]) {
   rmSync(output, { recursive: true, force: true });

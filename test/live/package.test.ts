@@ -1,16 +1,50 @@
-import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import {
+  AKS_POOL,
+  asCommonJs,
+  EKS_POOL,
+  failureOf,
+  filesIn,
+  FLUX_APP,
+  folderWith,
+  LAB_MODULES,
+  lendPackages,
+  lendTools,
+  managedK8s,
+  node,
+  npmAppWith,
+  OUR_MODULES,
+  pinnedTo,
+  publintFindings,
+  readJson,
+  REAL_ENV,
+  tarballOf,
+  typeErrors,
+} from "./installed-apps";
 import { ROOT, run, scratch } from "./lab/programs";
 
-// npm needs the real environment, for its registry and its cache.
-const env = process.env;
-const manifest = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
-const atOurVersion = (...names: string[]) => names.map((name) => `${name}@${manifest.devDependencies[name]}`);
+const FRAMEWORK = pinnedTo(OUR_MODULES, "cdktf", "constructs");
+const HELM = pinnedTo(OUR_MODULES, "@cdktf/provider-helm");
+const INSTALLED = "node_modules/cdktf-managed-k8s";
+const bindingsIn = (app: string) => readdirSync(join(app, "node_modules/@cdktf"));
+
+let tarball: string;
+let unpacked: string;
+
+beforeAll(async () => {
+  tarball = await tarballOf("js");
+  const folder = scratch();
+  await run("tar", ["-xzf", tarball], { cwd: folder });
+  unpacked = join(folder, "package");
+});
 
 /** A git repository with the files of the working tree, so that what is not committed yet is tested too. */
 async function repository(): Promise<string> {
   const folder = scratch();
-  const { stdout } = await run("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"], { env });
+  const { stdout } = await run("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"], {
+    env: REAL_ENV,
+  });
   for (const file of stdout.split("\0").filter((name) => name && existsSync(join(ROOT, name)))) {
     cpSync(join(ROOT, file), join(folder, file));
   }
@@ -20,52 +54,93 @@ async function repository(): Promise<string> {
   return folder;
 }
 
-async function appWith(...packages: string[]): Promise<string> {
-  const cwd = scratch();
-  writeFileSync(join(cwd, "package.json"), JSON.stringify({ private: true, jest: { preset: "ts-jest" } }));
-  await run("npm", ["install", "--no-audit", "--no-fund", "--prefer-offline", ...packages], { cwd, env });
-  return cwd;
+/** Runs a form of FLUX_APP, checks that the chart is where its releases say, and gives the stack's JSON. */
+async function synthFlux(app: string, file: string): Promise<string> {
+  const outdir = scratch();
+  await run(process.execPath, [file], { cwd: app, env: { CDKTF_OUTDIR: outdir } });
+  const stack = join(outdir, "stacks/prod");
+  const releases = Object.values<any>(readJson(stack, "cdk.tf.json").resource.helm_release);
+  const charts = new Set(releases.filter(({ repository }) => !repository).map(({ chart }) => chart));
+  expect([...charts]).toEqual(["assets/ManagedK8sChart/v1"]);
+  const contents = (chart: string) => filesIn(chart).map((name) => [name, readFileSync(join(chart, name), "utf8")]);
+  expect(contents(join(stack, "assets/ManagedK8sChart/v1"))).toEqual(contents(join(ROOT, "chart")));
+  return readFileSync(join(stack, "cdk.tf.json"), "utf8");
 }
 
-const node = (cwd: string, program: string) => run(process.execPath, ["--eval", program], { cwd, allow: [0, 1] });
-const bindingsIn = (app: string) => readdirSync(join(app, "node_modules/@cdktf"));
-const poolIn = (cluster: string) => `
-  const { Testing } = require("cdktf");
-  const { Cluster, ManagedNodePool } = require("cdktf-managed-k8s");
-  console.log(Testing.synthScope((stack) => new ManagedNodePool(stack, "web", { cluster: ${cluster}, kubelet: { maxPods: 30 } })));`;
-const EKS_POOL = poolIn('Cluster.eks({ name: "prod", subnetIds: ["subnet-1"] })');
-const AKS_POOL = poolIn('Cluster.aks({ id: "${var.id}" })');
+describe("the tarball", () => {
+  test("passes publint", async () => {
+    expect(await publintFindings(tarball)).toContain("All good!");
+  });
 
-describe("from a tarball, with only the AWS bindings", () => {
+  test("holds only what users need", () => {
+    const kinds = {
+      code: /^lib\/.*\.js$/,
+      types: /^lib\/.*\.d\.ts$/,
+      assembly: /^\.jsii$/,
+      chart: /^chart\//,
+      manual: /^(README|docs\/[\w-]+)\.md$/,
+      about: /^(package\.json|LICENSE)$/,
+      bundled: new RegExp(`^node_modules/(${readJson(ROOT, "package.json").bundledDependencies.join("|")})/`),
+    };
+    const kindOf = (file: string) => Object.entries(kinds).find(([, pattern]) => pattern.test(file))?.[0] ?? file;
+    const files = filesIn(unpacked);
+    expect(new Set(files.map(kindOf))).toEqual(new Set(Object.keys(kinds)));
+    expect(files.filter((file) => /^lib\/(cli|adopt)\/.*\.d\.ts$/.test(file))).toEqual([]);
+    expect(readJson(unpacked, "package.json")).not.toHaveProperty("scripts");
+    expect(statSync(tarball).size).toBeLessThan(2_000_000);
+  });
+});
+
+describe("with npm, and only the AWS and Helm bindings", () => {
   let app: string;
 
   beforeAll(async () => {
-    const folder = scratch();
-    const { stdout } = await run("npm", ["pack", "--silent", "--pack-destination", folder], { env });
-    const tools = atOurVersion("@cdktf/provider-aws", "jest", "ts-jest", "@types/jest", "@types/node", "typescript");
-    app = await appWith(join(folder, stdout.trim()), ...tools);
+    app = await npmAppWith(tarball, ...FRAMEWORK, ...HELM);
+    lendPackages(app, OUR_MODULES, "@cdktf/provider-aws");
+    lendTools(app, "ts-jest", "@types/jest");
     // Each TypeScript block of the README starts with the name of its file.
     for (const [, code, name] of readFileSync(join(ROOT, "README.md"), "utf8").matchAll(
       /```ts\n(\/\/ (\S+)\n[^]*?)```/g,
     )) {
       writeFileSync(join(app, name), code);
     }
-    const compilerOptions = { strict: true, target: "es2022", module: "commonjs", esModuleInterop: true, noEmit: true };
-    writeFileSync(join(app, "tsconfig.json"), JSON.stringify({ compilerOptions }));
-  }, 600_000);
+    const compilerOptions = { strict: true, target: "es2022", module: "commonjs", esModuleInterop: true };
+    folderWith({ "tsconfig.json": { compilerOptions }, "flux.mts": FLUX_APP, "flux.cts": FLUX_APP }, app);
+  });
 
   test("the README's stack passes the README's tests", async () => {
-    expect(bindingsIn(app)).toEqual(["provider-aws"]);
-    const { stdout } = await run("npx", ["jest", "--json", "--ci=false"], { cwd: app });
+    expect(bindingsIn(app)).toEqual(["provider-aws", "provider-helm"]);
+    const { stdout } = await run(join(OUR_MODULES, ".bin/jest"), ["--json", "--ci=false"], { cwd: app });
     expect(JSON.parse(stdout)).toMatchObject({ numPassedTests: 2, numTotalTests: 2 });
     const snapshot = readFileSync(join(app, "__snapshots__/stack.test.ts.snap"), "utf8");
     expect(snapshot).toContain('"http_tokens": "required"');
     expect(snapshot).not.toContain(app);
   });
 
-  test("its types need no other bindings", async () => {
-    const { stdout } = await run("npx", ["tsc"], { cwd: app, allow: [0, 2] });
-    expect(stdout.split("\n").filter((line) => /cdktf-managed-k8s|^stack/.test(line))).toEqual([]);
+  test("its types are whole and need no other bindings, for both kinds of module", async () => {
+    folderWith({ "wrong.mts": FLUX_APP.replace('branch: "main"', "branch: 1") }, app);
+    expect(await typeErrors(app, "--module", "node16", "flux.mts", "flux.cts", "wrong.mts")).toEqual([
+      expect.stringMatching(/^wrong\.mts.*'number' is not assignable to type 'string'/),
+    ]);
+  });
+
+  test("CommonJS and an ES module give the same stack", async () => {
+    folderWith({ "flux.cjs": asCommonJs(FLUX_APP), "flux.mjs": FLUX_APP }, app);
+    expect(await synthFlux(app, "flux.mjs")).toBe(await synthFlux(app, "flux.cjs"));
+  });
+
+  test("an ES module can import every class and enum by name", async () => {
+    const types = Object.values<any>(readJson(unpacked, ".jsii").types);
+    const names = types.filter(({ kind }) => kind !== "interface").map(({ name }) => name);
+    const program = `import { ${names} } from "cdktf-managed-k8s"; console.log([${names}].filter(Boolean).length);`;
+    const { stdout } = await run(process.execPath, ["--input-type=module", "--eval", program], { cwd: app });
+    expect(Number(stdout)).toBe(names.length);
+  });
+
+  test("what is under lib/ cannot be imported", async () => {
+    expect(await failureOf(app, 'require("cdktf-managed-k8s/lib/index.js")')).toContain(
+      "ERR_PACKAGE_PATH_NOT_EXPORTED",
+    );
   });
 
   test("the bundled parsers are there", async () => {
@@ -82,23 +157,12 @@ describe("from a tarball, with only the AWS bindings", () => {
     expect(yaml).toContain("compression: gzip");
     writeFileSync(join(app, "a.yaml"), yaml);
     const args = ["check", "--fail-on", "warning", "a.yaml"];
-    expect(await run(join(app, "node_modules/.bin/managed-k8s"), args, { cwd: app, allow: [1] })).toMatchObject({
+    expect(await managedK8s(app, args, [1])).toMatchObject({
       stdout: expect.stringMatching(/^a\.yaml:13: warning: .*MCO-026/),
     });
-    expect((await node(app, program("Cluster.kubernetes()"))).stderr).toContain(
+    expect(await failureOf(app, program("Cluster.kubernetes()"))).toContain(
       "run: npm install @cdktf/provider-kubernetes",
     );
-  });
-
-  test("the chart for Flux's objects is there, and Flux says what to install", async () => {
-    expect(readdirSync(join(app, "node_modules/cdktf-managed-k8s/chart/templates"))).toEqual(["objects.yaml"]);
-    const { stderr } = await node(
-      app,
-      `const { Cluster, FluxConfiguration, FluxSource } = require("cdktf-managed-k8s");
-      const props = { cluster: Cluster.kubernetes(), name: "a", source: FluxSource.oci({ url: "oci://a/b" }), kustomizations: [{ name: "a" }] };
-      require("cdktf").Testing.synthScope((stack) => new FluxConfiguration(stack, "a", props));`,
-    );
-    expect(stderr).toContain("run: npm install @cdktf/provider-helm");
   });
 
   test("ROSA and CCE pools need no bindings", async () => {
@@ -113,16 +177,68 @@ describe("from a tarball, with only the AWS bindings", () => {
   });
 
   test("an AKS pool says what to install", async () => {
-    expect((await node(app, AKS_POOL)).stderr).toContain("run: npm install @cdktf/provider-azurerm");
+    expect(await failureOf(app, AKS_POOL)).toContain("run: npm install @cdktf/provider-azurerm");
   });
 });
 
-test("from a git URL, with only the Azure bindings, an AKS pool works and an EKS pool says what to install", async () => {
-  const app = await appWith(`git+file://${await repository()}`, ...atOurVersion("@cdktf/provider-azurerm"));
-  expect(bindingsIn(app)).toEqual(["provider-azurerm"]);
-  const [pool] = Object.values(
-    JSON.parse((await node(app, AKS_POOL)).stdout).resource.azurerm_kubernetes_cluster_node_pool,
+describe("with pnpm, where a package sees only what it declares", () => {
+  let app: string;
+  let store: string;
+  const add = (...packages: string[]) => {
+    const strictly = ["--config.hoist=false", "--strict-peer-dependencies", `--store-dir=${store}`];
+    return run(join(LAB_MODULES, ".bin/pnpm"), ["add", ...strictly, ...packages], { cwd: app, env: REAL_ENV });
+  };
+
+  beforeAll(async () => {
+    store = scratch();
+    app = folderWith({ "package.json": { private: true }, "flux.mjs": FLUX_APP, "flux.cjs": asCommonJs(FLUX_APP) });
+    await add(tarball, ...FRAMEWORK);
+    // Afterwards, as a user does who is told to.
+    await add(...HELM);
+  });
+
+  test("the library finds the bindings that are installed, and names those that are not", async () => {
+    expect(bindingsIn(app)).toEqual(["provider-helm"]);
+    expect(await synthFlux(app, "flux.mjs")).toBe(await synthFlux(app, "flux.cjs"));
+    expect(await failureOf(app, EKS_POOL)).toContain("install @cdktf/provider-aws");
+  });
+
+  test("the types are found", async () => {
+    folderWith({ "flux.ts": FLUX_APP }, app);
+    expect(await typeErrors(app, "--module", "preserve", "--skipLibCheck", "flux.ts")).toEqual([]);
+  });
+
+  test("the command reads YAML", async () => {
+    folderWith({ "a.yaml": "apiVersion: machineconfiguration.openshift.io/v1\nkind: MachineConfig\nspek: {}\n" }, app);
+    expect((await managedK8s(app, ["check", "a.yaml"], [1])).stdout).toMatch(/^a\.yaml:3: .*spek/m);
+  });
+
+  test("an upgrade moves the package, and changes no byte of the stack", async () => {
+    const location = async () => (await node(app, 'console.log(require.resolve("cdktf-managed-k8s"))')).stdout;
+    const [before, oldLocation] = [await synthFlux(app, "flux.cjs"), await location()];
+
+    const next = scratch();
+    cpSync(unpacked, join(next, "package"), { recursive: true });
+    folderWith({ "package/package.json": { ...readJson(unpacked, "package.json"), version: "99.0.0" } }, next);
+    await run("tar", ["-czf", "next.tgz", "package"], { cwd: next });
+    await add(join(next, "next.tgz"));
+
+    expect((await managedK8s(app, ["--version"])).stdout).toContain("99.0.0");
+    expect(await location()).not.toBe(oldLocation);
+    expect(await synthFlux(app, "flux.cjs")).toBe(before);
+  });
+});
+
+test("a git URL gives the tarball's files, and with only the Azure bindings, an AKS pool", async () => {
+  const app = await npmAppWith(`git+file://${await repository()}`, ...FRAMEWORK);
+  expect(filesIn(join(app, INSTALLED))).toEqual(filesIn(unpacked));
+  lendPackages(app, OUR_MODULES, "@cdktf/provider-azurerm");
+  const { resource } = JSON.parse((await node(app, AKS_POOL)).stdout);
+  expect(Object.values(resource.azurerm_kubernetes_cluster_node_pool)).toMatchObject([
+    { kubernetes_cluster_id: "${var.id}", max_pods: 30 },
+  ]);
+  expect(await failureOf(app, EKS_POOL)).toContain("run: npm install @cdktf/provider-aws");
+  expect(await failureOf(app, asCommonJs(FLUX_APP).replace(/.*(provider-helm|HelmProvider).*/g, ""))).toContain(
+    "run: npm install @cdktf/provider-helm",
   );
-  expect(pool).toMatchObject({ kubernetes_cluster_id: "${var.id}", max_pods: 30 });
-  expect((await node(app, EKS_POOL)).stderr).toContain("run: npm install @cdktf/provider-aws");
 });

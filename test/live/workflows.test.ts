@@ -13,3 +13,18 @@ test("the manual's pull-request workflow passes actionlint", async () => {
   expect(await findingsIn(workflow)).toBe("");
   expect(await findingsIn(workflow.replace("github.event", "github.evnt"))).toContain('"evnt" is not defined');
 });
+
+describe.each(["build", "release"])("our %s workflow", (name) => {
+  const workflow = readFileSync(join(ROOT, `.github/workflows/${name}.yml`), "utf8");
+
+  test("passes actionlint", async () => {
+    expect(await findingsIn(workflow)).toBe("");
+  });
+
+  test("runs only scripts that exist, and one for each language", () => {
+    const { scripts, jsii } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
+    const called = Array.from(workflow.matchAll(/npm run (\S+)/g), ([, script]) => script);
+    expect(called.filter((script) => !(script in scripts))).toEqual([]);
+    expect(called).toEqual(expect.arrayContaining(Object.keys(jsii.targets).map((target) => `package:${target}`)));
+  });
+});
