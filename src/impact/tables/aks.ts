@@ -38,9 +38,11 @@ const SHARED_DEFAULTS = {
 
 export const AKS_NODE_POOL: Table = {
   kind: "AKS node pool",
-  outputs: "id",
+  outputs: "id node_image_version",
+  // Newer providers also compute container_log_max_line. It is left out, as on older ones removing it rotates the pool.
   computed: `vm_size node_count max_pods os_disk_size_gb os_sku kubelet_disk_type orchestrator_version node_labels
-    linux_os_config.transparent_huge_page linux_os_config.transparent_huge_page_enabled`,
+    linux_os_config.transparent_huge_page linux_os_config.transparent_huge_page_enabled
+    kubelet_config.container_log_max_files`,
   sets: "zones allowed_unsafe_sysctls",
   defaults: {
     ...SHARED_DEFAULTS,

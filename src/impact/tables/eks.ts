@@ -109,7 +109,7 @@ export const LAUNCH_TEMPLATE: Table = {
     ${within("block_device_mappings.ebs", "iops throughput volume_initialization_rate volume_size volume_type")}`,
   sets: `security_group_names vpc_security_group_ids license_specification security_groups ipv4_addresses ipv4_prefixes
     ipv6_addresses ipv6_prefixes accelerator_manufacturers accelerator_names accelerator_types allowed_instance_types
-    cpu_manufacturers excluded_instance_types instance_generations local_storage_types`,
+    cpu_manufacturers excluded_instance_types instance_generations local_storage_types private_ip_addresses`,
   hidden: "user_data",
   removal: { reason: "the group can start no more nodes" },
   rows: [
@@ -159,7 +159,8 @@ export const LAUNCH_TEMPLATE: Table = {
         disable_api_stop disable_api_termination ebs_optimized enclave_options hibernation_options iam_instance_profile
         instance_initiated_shutdown_behavior instance_market_options instance_requirements instance_type kernel_id
         key_name license_specification maintenance_options metadata_options monitoring network_interfaces placement
-        private_dns_name_options ram_disk_id security_group_names user_data vpc_security_group_ids`,
+        private_dns_name_options ram_disk_id security_group_names user_data vpc_security_group_ids
+        network_performance_options secondary_interfaces`,
       effect: ROLL,
       reason: "it makes a new template version",
       source: TEMPLATE,
