@@ -4,7 +4,9 @@ import { pinned, ROOT, run, scratch } from "./lab/programs";
 import { StandIns, startStandIns } from "./lab/stand-in";
 import { FORMATS, Terraform } from "./lab/terraform";
 
-const EXAMPLES = readdirSync(join(ROOT, "examples"));
+const EXAMPLES = readdirSync(join(ROOT, "examples"), { withFileTypes: true }).map((entry) =>
+  entry.isDirectory() ? `${entry.name}/main.ts` : entry.name,
+);
 
 let clouds: StandIns;
 beforeAll(async () => (clouds = await startStandIns()));
@@ -23,7 +25,8 @@ describe.each(FORMATS)("as %s", (format) => {
     for (const { workingDirectory, annotations } of stacksIn(outdir)) {
       const folder = join(outdir, workingDirectory);
       expect(existsSync(join(folder, format === "hcl" ? "cdk.tf" : "cdk.tf.json"))).toBe(true);
-      expect([...annotations, ...(await new Terraform(folder, clouds.env).validate())]).toEqual([]);
+      const terraform = await new Terraform(folder, clouds.env).init("-backend=false");
+      expect([...annotations, ...(await terraform.validate())]).toEqual([]);
     }
   });
 

@@ -2,7 +2,7 @@ import { createServer, Server } from "node:http";
 import { AwsProviderConfig } from "@cdktf/provider-aws/lib/provider";
 import { ec2Proxy } from "./ec2-proxy";
 import { Call, close, jsonListener, listenOnLoopback, Reply } from "./http";
-import { Moto, REGION } from "./moto";
+import { Moto } from "./moto";
 
 const GROUP_PATH = /^\/clusters\/([^/]+)\/node-groups\/([^/]+)(\/update-\w+)?$/;
 
@@ -41,7 +41,7 @@ export class EksProxy {
     const { url } = this.moto;
     const endpoints = [{ eks: this.url, ec2: this.ec2Url, iam: url, sts: url, autoscaling: url }];
     return {
-      region: REGION,
+      region: this.moto.region,
       accessKey: "test",
       secretKey: "test",
       skipMetadataApiCheck: "true",
@@ -60,7 +60,7 @@ export class EksProxy {
     );
   }
 
-  private async handle({ method, url, body }: Call): Promise<Reply> {
+  async handle({ method, url, body }: Call): Promise<Reply> {
     const path = url.pathname;
     const [, cluster, name, update] = GROUP_PATH.exec(path) ?? [];
     const groupPath = `/clusters/${cluster}/node-groups/${name}`;
@@ -145,7 +145,7 @@ export class EksProxy {
       ImageId: "ami-0",
       InstanceType: "t3.medium",
     });
-    const sizes = { MinSize: "0", MaxSize: "0", "AvailabilityZones.member.1": `${REGION}a` };
+    const sizes = { MinSize: "0", MaxSize: "0", "AvailabilityZones.member.1": `${this.moto.region}a` };
     await this.moto.query("autoscaling", "CreateAutoScalingGroup", {
       AutoScalingGroupName,
       LaunchConfigurationName,

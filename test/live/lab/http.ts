@@ -1,9 +1,10 @@
-import { IncomingMessage, RequestListener, Server } from "node:http";
+import { IncomingHttpHeaders, IncomingMessage, RequestListener, Server } from "node:http";
 import { AddressInfo } from "node:net";
 
 export interface Call {
   method: string;
   url: URL;
+  headers: IncomingHttpHeaders;
   body: any;
 }
 export type Reply = [status: number, body?: unknown, headers?: Record<string, string>];
@@ -22,7 +23,7 @@ export function jsonListener(handle: (call: Call) => Reply | Promise<Reply>): Re
 async function readCall(request: IncomingMessage): Promise<Call> {
   const text = Buffer.concat(await request.toArray()).toString();
   const body = request.headers["content-type"]?.includes("json") && text ? JSON.parse(text) : undefined;
-  return { method: request.method!, url: new URL(request.url!, "http://127.0.0.1"), body };
+  return { method: request.method!, url: new URL(request.url!, "http://127.0.0.1"), headers: request.headers, body };
 }
 
 export function listenOnLoopback(server: Server): Promise<number> {

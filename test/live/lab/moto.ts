@@ -3,7 +3,6 @@ import { once } from "node:events";
 import { XMLParser } from "fast-xml-parser";
 import { LAB_ENV, pinned } from "./programs";
 
-export const REGION = "eu-west-1";
 const VERSIONS = { ec2: "2016-11-15", iam: "2010-05-08", autoscaling: "2011-01-01" };
 const xml = new XMLParser({ parseTagValue: false, isArray: (name) => name === "item" || name === "member" });
 
@@ -24,13 +23,19 @@ export class Moto {
       });
       child.on("exit", () => fail(new Error(`moto did not start:\n${log}`)));
     });
-    return new Moto(url, child);
+    return new Moto(url, child, "eu-west-1");
   }
 
   private constructor(
     readonly url: string,
     private readonly child: ChildProcess,
+    readonly region: string,
   ) {}
+
+  /** A client for another region of the same server. */
+  in(region: string): Moto {
+    return new Moto(this.url, this.child, region);
+  }
 
   async stop(): Promise<void> {
     this.child.kill();
@@ -40,7 +45,7 @@ export class Moto {
   /** Calls one of the APIs that take a form and give XML. */
   async query(service: keyof typeof VERSIONS, action: string, parameters: Record<string, string> = {}): Promise<any> {
     const body = new URLSearchParams({ Action: action, Version: VERSIONS[service], ...parameters });
-    const response = await fetch(this.url, { method: "POST", headers: signedFor(service), body });
+    const response = await fetch(this.url, { method: "POST", headers: signedFor(service, this.region), body });
     const text = await response.text();
     if (!response.ok) throw new Error(`${action}: ${text}`);
     const result = xml.parse(text)[`${action}Response`];
@@ -52,7 +57,7 @@ export class Moto {
     path: string,
     body?: unknown,
   ): Promise<[status: number, body: any, headers: Record<string, string>]> {
-    const headers = { ...signedFor("eks"), "content-type": "application/json" };
+    const headers = { ...signedFor("eks", this.region), "content-type": "application/json" };
     const response = await fetch(this.url + path, { method, headers, body: JSON.stringify(body) });
     const errorType = response.headers.get("x-amzn-errortype");
     return [
@@ -60,6 +65,13 @@ export class Moto {
       JSON.parse((await response.text()) || "{}"),
       errorType ? { "x-amzn-errortype": errorType } : {},
     ];
+  }
+
+  async s3(method: string, path: string, body?: string): Promise<string> {
+    const response = await fetch(this.url + path, { method, headers: signedFor("s3", this.region), body });
+    const text = await response.text();
+    if (!response.ok) throw new Error(`${method} ${path}: ${text}`);
+    return text;
   }
 
   async templateData(id: string, version: string): Promise<any> {
@@ -79,8 +91,8 @@ export class Moto {
 }
 
 // moto checks no signature, but finds the service and the region in it.
-function signedFor(service: string) {
+function signedFor(service: string, region: string) {
   return {
-    authorization: `AWS4-HMAC-SHA256 Credential=test/20260101/${REGION}/${service}/aws4_request, SignedHeaders=host, Signature=0`,
+    authorization: `AWS4-HMAC-SHA256 Credential=test/20260101/${region}/${service}/aws4_request, SignedHeaders=host, Signature=0`,
   };
 }

@@ -34,6 +34,8 @@ export class Terraform {
     return new Terraform(join(scratch(), "stacks/prod"), env);
   }
 
+  private isInitialized = false;
+
   constructor(
     readonly folder: string,
     private readonly env?: Record<string, string>,
@@ -67,16 +69,20 @@ export class Terraform {
     return this;
   }
 
+  /** `run` does this when it is needed. */
+  async init(...args: string[]): Promise<this> {
+    const config = readdirSync(this.folder).find((name) => name.startsWith("cdk.tf")) ?? "";
+    const text = readFileSync(join(this.folder, config), "utf8");
+    const used = Object.keys(LAB.providers).filter((name) => new RegExp(`source"? *[:=] "${name}"`).test(text));
+    useLabProviders(this.folder, used);
+    await run(pinned(LAB.program), ["init", "-no-color", ...args], { cwd: this.folder, env: this.env });
+    this.isInitialized = true;
+    return this;
+  }
+
   async run(args: string[], allow?: number[]) {
-    const options = { cwd: this.folder, env: this.env };
-    if (!existsSync(join(this.folder, ".terraform"))) {
-      const config = readdirSync(this.folder).find((name) => name.startsWith("cdk.tf")) ?? "";
-      const text = readFileSync(join(this.folder, config), "utf8");
-      const used = Object.keys(LAB.providers).filter((name) => new RegExp(`source"? *[:=] "${name}"`).test(text));
-      useLabProviders(this.folder, used);
-      await run(pinned(LAB.program), ["init", "-no-color"], options);
-    }
-    return run(pinned(LAB.program), args, { ...options, allow });
+    if (!this.isInitialized && !existsSync(join(this.folder, ".terraform"))) await this.init();
+    return run(pinned(LAB.program), args, { cwd: this.folder, env: this.env, allow });
   }
 
   /** Errors and warnings alike. */
