@@ -170,7 +170,7 @@ project.addTask("test:live", {
   steps: [
     { exec: "tsx scripts/install-lab.ts" },
     { spawn: "compile" },
-    { exec: "jest --selectProjects live --maxWorkers 2", receiveArgs: true },
+    { exec: "jest --selectProjects live --maxWorkers 3", receiveArgs: true },
   ],
 });
 

@@ -1,12 +1,21 @@
+const { env } = require("node:process");
+
 const shared = {
   roots: ["<rootDir>/src", "<rootDir>/test"],
   transform: { "\\.ts$": ["ts-jest", { tsconfig: "tsconfig.dev.json" }] },
   moduleNameMapper: { "^cdktf-managed-k8s$": "<rootDir>/src" },
 };
 
+// What CI runs again in the second lab: every provider validates the examples, and all but aws also apply.
+const SLICE = ["lab", "examples", "flux-kubernetes", "adopt-azure", "impact-tables"];
+const liveFiles = env.LAB_SLICE
+  ? SLICE.map((name) => require.resolve(`./test/live/${name}.test.ts`))
+  : ["<rootDir>/test/live/**/*.test.ts"];
+
 module.exports = {
   // For the live suite, where one test can hold several Terraform runs.
   testTimeout: 600_000,
+  testSequencer: "<rootDir>/test/live/lab/slowest-first.js",
   projects: [
     {
       ...shared,
@@ -19,7 +28,7 @@ module.exports = {
       ...shared,
       displayName: "live",
       globalSetup: "<rootDir>/test/live/lab/global-setup.ts",
-      testMatch: ["<rootDir>/test/live/**/*.test.ts"],
+      testMatch: liveFiles,
     },
   ],
 };

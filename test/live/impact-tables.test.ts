@@ -17,6 +17,7 @@ import { addFlux } from "../support/flux";
 import { addPool, Props } from "../support/synth";
 import { planText, resourceSchemas, stateAfter } from "./lab/derived-state";
 import { NODE_GROUP, TEMPLATE } from "./lab/edited-types";
+import { HAS_NEWEST_PROVIDERS, NEWER } from "./lab/newer-arguments";
 import { withProviders } from "./lab/offline-providers";
 import { pinned, run } from "./lab/programs";
 import { startStandIns } from "./lab/stand-in";
@@ -65,6 +66,10 @@ const RESET: Record<string, string> = {
     wait wait_for_jobs`,
   rhcs_hcp_machine_pool: "ignore_deletion_error",
 };
+/** Only the newest providers compute it, so the table must not count on that. */
+const COMPUTED_OF_LATE = "kubelet_config.container_log_max_line";
+/** The tables are for all versions. What they say of these paths and names is judged where a provider has them. */
+const NOT_SERVED = HAS_NEWEST_PROVIDERS ? [] : [...Object.values(NEWER).flat(), "private_ip_addresses"];
 
 const { resources: constraints } = readReference("huaweicloud.constraints.json");
 let schemas: Record<string, any>;
@@ -97,7 +102,7 @@ function fieldsOfBlock(block: any, type: string, parent = ""): Field[] {
   const planned = [NODE_GROUP, TEMPLATE].find((subject) => subject.type === type);
   const computedBlocks = [...namesIn(planned?.computedBlocks), ...flagged(type, "computed_block")];
   const outputs = [...NEVER_SET, ...flagged(type, "upstream_status", "read_only")];
-  const reset = constraints[type]?.merges_default_tags ? ["tags"] : namesIn(RESET[type]);
+  const reset = constraints[type]?.merges_default_tags ? ["tags"] : [...namesIn(RESET[type]), COMPUTED_OF_LATE];
   return Object.entries<any>({ ...block.attributes, ...block.block_types }).flatMap(([name, entry]) => {
     const path = parent + name;
     const inner = entry.block ?? entry.nested_type;
@@ -133,6 +138,7 @@ function fieldsOf(subject: string): Field[] {
 
 const isIn = (path: string, entry: string) => `${path}.`.startsWith(`${entry}.`);
 const sorted = (names: Iterable<string>) => [...new Set(names)].sort();
+const served = (names: Iterable<string>) => sorted(names).filter((name) => !NOT_SERVED.includes(name));
 
 describe.each(TABLES)("the table for %s", (_, table, types) => {
   const { rows, lists } = indexOf(table);
@@ -148,11 +154,13 @@ describe.each(TABLES)("the table for %s", (_, table, types) => {
 
   test("has no entry or default that names no argument", () => {
     const known = having(({ isOutput }) => !isOutput);
-    expect([...rows.keys(), ...Object.keys(table.defaults ?? {})].filter((path) => !known.includes(path))).toEqual([]);
+    expect(
+      served([...rows.keys(), ...Object.keys(table.defaults ?? {})]).filter((path) => !known.includes(path)),
+    ).toEqual([]);
   });
 
   test("lists the outputs, what is computed, and the sets", () => {
-    expect({ outputs: sorted(lists.outputs), computed: sorted(lists.computed), sets: sorted(lists.sets) }).toEqual({
+    expect({ outputs: served(lists.outputs), computed: served(lists.computed), sets: served(lists.sets) }).toEqual({
       outputs: having(({ isOutput }) => isOutput),
       computed: having(({ isComputed }) => isComputed),
       sets: having(({ isSet, isOutput }) => isSet && !isOutput, "name"),

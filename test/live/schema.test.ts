@@ -1,7 +1,9 @@
 import { addFlux, fullKustomizations, SECRETS, sourcesFor, synthFlux } from "../support/flux";
 import { FULL_AKS, FULL_EKS } from "../support/full-props";
 import { addPool, Platform, synthStack } from "../support/synth";
+import { schemaAt } from "./lab/argument-edits";
 import { expectReached } from "./lab/arguments";
+import { HAS_NEWEST_PROVIDERS, NEWER } from "./lab/newer-arguments";
 import { withProviders } from "./lab/offline-providers";
 import { Terraform } from "./lab/terraform";
 
@@ -71,5 +73,8 @@ beforeAll(async () => {
 });
 
 test.each(Object.keys(LEFT_OUT))("each argument of %s is reached by a prop, or listed with a reason", (type) => {
-  expectReached(schemas[type].block, writtenFor(type), Object.keys(LEFT_OUT[type]));
+  const { block } = schemas[type];
+  const newer = HAS_NEWEST_PROVIDERS ? (NEWER[type] ?? []) : [];
+  const notInBindings = newer.filter((path) => schemaAt(block, path).block || schemaAt(block, path).optional);
+  expectReached(block, writtenFor(type), [...Object.keys(LEFT_OUT[type]), ...notInBindings]);
 });

@@ -85,10 +85,18 @@ describe("rhcs", () => {
       pool("groups", { aws_node_pool: `{ instance_type = "m5.xlarge", additional_security_group_ids = ${groups} }` }),
       pool("zone", { availability_zone: '"us-east-1a"' }),
       pool("block", { "taints{}": "" }),
-      pool("path", { replicas: `${POOL}.unknown.status[0].current_replicas` }),
     ).validate();
     const refused = found.map((line) => /rhcs_hcp_machine_pool(?:\.|" ")(\w+)/.exec(line)![1]);
-    expect([...new Set(refused)].sort()).toEqual(["block", "both", "effect", "empty", "groups", "path", "zone"]);
+    expect([...new Set(refused)].sort()).toEqual(["block", "both", "effect", "empty", "groups", "zone"]);
+  });
+
+  // Terraform finds this at validate, and OpenTofu only later.
+  test("an object cannot be read as a list", async () => {
+    const { stderr } = await write(
+      pool("web"),
+      pool("path", { replicas: `${POOL}.web.status[0].current_replicas` }),
+    ).run(["apply", "-auto-approve", "-no-color"], [1]);
+    expect(stderr).toContain("Invalid index");
   });
 
   test("a pool settles, shows drift, and plans a fixed field as an update that fails at apply", async () => {

@@ -7,6 +7,7 @@ import { addPool } from "../support/synth";
 import { Body, bodyOf } from "./lab/agreement/body";
 import { Case, casesFrom, UNKNOWN_VARIABLE } from "./lab/agreement/edits";
 import { disagreements, tally, Trial, Verdict, verdictsOn } from "./lab/agreement/verdicts";
+import { HAS_NEWEST_PROVIDERS } from "./lab/newer-arguments";
 import { withProviders } from "./lab/offline-providers";
 import { LAB } from "./lab/programs";
 import { startStandIns } from "./lab/stand-in";
@@ -43,7 +44,10 @@ const CONSTRAINTS: Record<string, Constraints> = {
   aws_iam_role: excluding("name", "name_prefix"),
   aws_iam_role_policy: excluding("name", "name_prefix"),
   azurerm_kubernetes_cluster_node_pool: {
-    ...exactlyOne("upgrade_settings.0.max_surge", "upgrade_settings.0.max_unavailable"),
+    ...(HAS_NEWEST_PROVIDERS ? excluding : exactlyOne)(
+      "upgrade_settings.0.max_surge",
+      "upgrade_settings.0.max_unavailable",
+    ),
     node_public_ip_prefix_id: { required_with: ["node_public_ip_enabled"] },
   },
 };
@@ -65,7 +69,12 @@ function pools(stack: TerraformStack): void {
   withProviders(stack);
   new TerraformVariable(stack, UNKNOWN_VARIABLE, {});
   for (const [id, props] of Object.entries(FULL_EKS)) addPool(stack, "eks", props, `eks-${id}`);
-  for (const [id, props] of Object.entries(FULL_AKS)) addPool(stack, "aks", props, `aks-${id}`);
+  for (const [id, props] of Object.entries(FULL_AKS)) {
+    // The newest azurerm warns of this argument's name, and the trials must start from no complaint.
+    const quiet = HAS_NEWEST_PROVIDERS &&
+      props.kubelet && { kubelet: { ...props.kubelet, containerLogMaxFiles: undefined } };
+    addPool(stack, "aks", { ...props, ...quiet }, `aks-${id}`);
+  }
 }
 
 /** The real schemas, cut down to the types that a configuration uses. */

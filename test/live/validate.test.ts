@@ -3,11 +3,18 @@ import { Cluster } from "../../src";
 import { FULL_AKS, FULL_EKS } from "../support/full-props";
 import { mutatedProps } from "../support/mutations";
 import { addPool, EKS_OPTIONS, errorLines, Platform, Props, throwawayStack } from "../support/synth";
+import { HAS_NEWEST_PROVIDERS } from "./lab/newer-arguments";
 import { offlineAws, offlineAzure, withProviders } from "./lab/offline-providers";
 import { FORMATS, Terraform } from "./lab/terraform";
 
 const GENERATED = Number(process.env.GENERATED_POOLS ?? 1200);
 const SEED = Number(process.env.SEED ?? 4);
+
+/** All but one warning: the newest azurerm has another name for an argument, and the bindings have only the old one. */
+async function complaintsOf(terraform: Terraform): Promise<string[]> {
+  const isRename = (line: string) => line.includes("is deprecated `container_log_max_line` has been renamed");
+  return (await terraform.validate()).filter((line) => !isRename(line));
+}
 
 /** The distinct props that raise neither an error nor a warning. */
 function quietProps(platform: Platform): Props[] {
@@ -38,7 +45,7 @@ describe.each<Platform>(["eks", "aks"])("generated %s props", (platform) => {
         addPool(stack, platform, { ...props, waive: ["EKS-002", "AKS-002", "AKS-003"] }, `p${index}`),
       );
     }, format);
-    expect(await terraform.validate()).toEqual([]);
+    expect(await complaintsOf(terraform)).toEqual([]);
   });
 });
 
@@ -75,7 +82,7 @@ test.each(FORMATS)("every prop, meta-argument and getter passes terraform valida
     ]);
     new TerraformOutput(stack, "getters", { value });
   }, format);
-  expect(await terraform.validate()).toEqual([]);
+  expect(await complaintsOf(terraform)).toEqual([]);
 });
 
 test("terraform validate does refuse what a waiver lets through", async () => {
@@ -87,5 +94,8 @@ test("terraform validate does refuse what a waiver lets through", async () => {
     addPool(stack, "aks", { aks: { osSku: "Ubuntu2404" } }, "d");
   });
   const refusals = (await terraform.validate()).join("\n");
-  for (const word of ["hop_limit", "WINDOWS_CORE_2025", '"Web"', "Ubuntu2404"]) expect(refusals).toContain(word);
+  for (const word of ["hop_limit", '"Web"']) expect(refusals).toContain(word);
+  // The library only warns of these, and advises a newer provider.
+  const newer = ["WINDOWS_CORE_2025", "Ubuntu2404"];
+  expect(newer.filter((word) => refusals.includes(word))).toEqual(HAS_NEWEST_PROVIDERS ? [] : newer);
 });

@@ -33,11 +33,13 @@ export const NODE_GROUP: Subject = {
     max_size: [5, 6],
     effect: ["NO_SCHEDULE", "NO_EXECUTE"],
     repair_action: ["Reboot", "Replace"],
+    update_strategy: ["DEFAULT", "MINIMAL"],
   },
   beside: {
     launch_template: { launch_template: { id: "lt-0a1" } },
     "launch_template.name": { launch_template: { id: undefined } },
     node_repair_config: { node_repair_config: { enabled: true } },
+    "update_config.update_strategy": { update_config: { max_unavailable: 1 } },
   },
   effects: {
     replace: `cluster_name node_group_name node_group_name_prefix node_role_arn subnet_ids ami_type capacity_type disk_size
@@ -66,7 +68,7 @@ export const TEMPLATE: Subject = {
       `ebs_optimized delete_on_termination encrypted associate_carrier_ip_address associate_public_ip_address primary_ipv6`,
       FLAG,
     ),
-    ...each("amd_sev_snp http_endpoint http_protocol_ipv6 instance_metadata_tags", SWITCH),
+    ...each("amd_sev_snp http_endpoint http_protocol_ipv6 instance_metadata_tags nested_virtualization", SWITCH),
     ...each("bare_metal burstable_performance local_storage", ["included", "excluded"]),
     ...each(
       "kms_key_id capacity_reservation_resource_group_arn arn license_configuration_arn host_resource_group_arn",
@@ -102,6 +104,11 @@ export const TEMPLATE: Subject = {
     tenancy: ["default", "dedicated"],
     hostname_type: ["ip-name", "resource-name"],
     resource_type: ["instance", "volume"],
+    bandwidth_weighting: ["default", "vpc-1"],
+    // It has only one value.
+    "secondary_interfaces.interface_type": [undefined, "secondary"],
+    "secondary_interfaces.delete_on_termination": [false, true],
+    private_ip_addresses: inLists(...two("10.0.0.")),
   },
   beside: {
     "block_device_mappings.ebs": { block_device_mappings: { device_name: "/dev/xvda", ebs: { encrypted: "true" } } },
@@ -113,7 +120,8 @@ export const TEMPLATE: Subject = {
       disable_api_stop disable_api_termination ebs_optimized enclave_options hibernation_options iam_instance_profile image_id
       instance_initiated_shutdown_behavior instance_market_options instance_requirements instance_type kernel_id key_name
       license_specification maintenance_options metadata_options monitoring network_interfaces placement
-      private_dns_name_options ram_disk_id security_group_names tag_specifications user_data vpc_security_group_ids`,
+      private_dns_name_options ram_disk_id security_group_names tag_specifications user_data vpc_security_group_ids
+      network_performance_options secondary_interfaces`,
   },
   exceptions: { "add image_id": "rejected", "remove image_id": "rejected" },
   computedBlocks: "metadata_options",
@@ -153,7 +161,7 @@ export const NODE_POOL: Subject = {
     scale_down_mode: ["Delete", "Deallocate"],
     spot_max_price: [-1, 0.5],
     workload_runtime: ["OCIContainer", "WasmWasi"],
-    container_log_max_line: [2, 3],
+    ...each("container_log_max_line container_log_max_files", [2, 3]),
     cpu_manager_policy: ["none", "static"],
     topology_manager_policy: ["none", "best-effort"],
     ...each("transparent_huge_page transparent_huge_page_defrag transparent_huge_page_enabled", ["always", "never"]),
