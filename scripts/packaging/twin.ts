@@ -72,7 +72,7 @@ function twinAssembly(assembly: Assembly, { name, description }: Manifest, markd
 /** A page of its own, as the README says things of cdktf that are not true of cdktn. */
 function twinReadme(readme: string, { name, description }: Manifest): string {
   const example = /```ts\n[^]*?```/.exec(readme);
-  const pages = readme.match(/^\| \[[^\]]+\]\(docs\/.*$/gm);
+  const pages = readme.match(/(?<=^\|.*)\[[^\]]+\]\(docs\/[\w-]+\.md\)/gm);
   if (!example || !pages) throw new Error("README.md must have a TypeScript example and a table of the pages in docs/");
   return `# ${name}
 
@@ -92,8 +92,6 @@ This is \`cdktf-managed-k8s\` for CDK Terrain: the same constructs, the same \`m
 The two share a manual. Read \`cdktn\` for \`cdktf\` in its imports and commands; file names and context keys stay as they are.
 [Installing](docs/install.md#cdk-terrain) says how to move an app over, and [Verification](docs/verification.md) what is untested.
 
-| Page | About |
-| ---- | ----- |
-${pages.join("\n")}
+${pages.map((link) => `- ${link}`).join("\n")}
 `;
 }
