@@ -116,7 +116,6 @@ describe("the TypeScript blocks", () => {
     expect((await reader.shell("node node_modules/typescript/bin/tsc", { allow: [0, 2] })).stdout).toBe("");
   });
 
-  // The other files are the test below and its stack, and what moved-recipe.test.ts runs.
   test.each(paths.filter((path) => /\/(main|blocks)\.ts$/.test(path)))(
     "%s makes resources, with no warning",
     async (path) => {
@@ -128,10 +127,7 @@ describe("the TypeScript blocks", () => {
     },
   );
 
-  test("the jest page's tests pass", async () => {
-    const { stdout } = await reader.shell("node node_modules/jest/bin/jest.js --preset ts-jest --json --ci=false");
-    expect(JSON.parse(stdout)).toMatchObject({ numPassedTests: 4, numTotalTests: 4 });
-    expect(reader.read("testing/__snapshots__/stack.test.ts.snap")).not.toContain(reader.folder);
+  test("the other files run elsewhere: in moved-recipe.test.ts, and under jest in package.test.ts", () => {
     expect(paths.filter((path) => !/\/(main|blocks)\.ts$/.test(path))).toEqual([
       "compatibility/moved.ts",
       "testing/stack.ts",

@@ -111,7 +111,7 @@ describe("with npm, and only the AWS and Helm bindings", () => {
   test("the stack of docs/testing.md passes that page's tests", async () => {
     expect(bindingsIn(app)).toEqual(["provider-aws", "provider-helm"]);
     const { stdout } = await run(join(OUR_MODULES, ".bin/jest"), ["--json", "--ci=false"], { cwd: app });
-    expect(JSON.parse(stdout).numPassedTests).toBeGreaterThanOrEqual(2);
+    expect(JSON.parse(stdout)).toMatchObject({ numPassedTests: 4, numTotalTests: 4 });
     const snapshot = readFileSync(join(app, "__snapshots__/stack.test.ts.snap"), "utf8");
     expect(snapshot).toContain('"http_tokens": "required"');
     expect(snapshot).not.toContain(app);
