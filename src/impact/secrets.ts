@@ -1,4 +1,5 @@
 import { mapStrings } from "../core/data";
+import { hasSureSignOfSecret } from "../core/secret-signs";
 import { ImpactCause } from "./report";
 import { shown } from "./verdict";
 
@@ -10,18 +11,19 @@ const URL_LOGIN = /(https?:\/\/)[^\s/@]{1,700}@/gi;
 const URL_SIGNATURE = /([?&](?:sig|signature|x-amz-signature)=)[^\s&]{1,700}/gi;
 const SECRET_SUBSTITUTION = /substitute\W.{0,200}(pass|secret|token|key|credential|webhook|dsn)/i;
 const SECRET_TEXTS = [
-  /PRIVATE KEY|AGE-SECRET-KEY|OpenVPN Static key/,
+  /PRIVATE KEY/,
   /(pass(word|wd|phrase)?|pwd|secret|token|credentials?|psk|\bauths?|(api|access|account|private|secret|shared|client|license|activation|auth)[_.-]?key)([_.-]\w{1,20}|\d)?\\?["']?[ \t]{0,40}[=:]\s{0,40}\S/i,
   /(^[ \t]{0,40}|--|\blogin \S{1,100} )(password|passphrase|secret|token|bindpw|auth_pass|activationkey)[ \t]{1,40}\S/im,
   /(\s-u|--user|--creds)[ =]["']?[^\s:]{1,100}:\S|\b(login|sshpass)\b.{0,200}\s-p ?\S|\bchpasswd\b/,
   /:\/\/[^\s/:@]{0,200}:[^\s/@]{1,500}@/,
   /\b(Bearer|Basic) [\w+/.=~-]{16}|\bHEX:[\dA-F]{16}/,
-  /\$(1|2[abxy]?|5|6|y)\$[\w./=$]{16}|\bgrub\.pbkdf2\./,
-  /\b((AKIA|ASIA)[A-Z\d]{16}|gh[opsu]_\w{20}|glpat-[\w-]{16}|xox[abp]-\w|sha256~[\w-]{20}|eyJ[\w-]{16})/,
+  // JSON in base64.
+  /\beyJ[\w-]{16}/,
 ];
 
-export function looksSecret(text: string): boolean {
-  return SECRET_TEXTS.some((pattern) => pattern.test(text));
+/** It errs towards yes, which only leaves a value out of a report. */
+export function mayBeSecret(text: string): boolean {
+  return hasSureSignOfSecret(text) || SECRET_TEXTS.some((pattern) => pattern.test(text));
 }
 
 /** The `before` and `after` of an attribute. If either looks like a secret, the other is an older or newer one. */
@@ -31,7 +33,7 @@ export function shownUnlessSecret(attribute: string, ...sides: unknown[]): Pick<
   );
   const name = attribute.replace(/\W{1,2}$/, "");
   const isSecret = (value: unknown): boolean =>
-    value !== undefined && (SECRET_SUBSTITUTION.test(name) || looksSecret(`${name}=${JSON.stringify(value)}`));
+    value !== undefined && (SECRET_SUBSTITUTION.test(name) || mayBeSecret(`${name}=${JSON.stringify(value)}`));
   const [before, after] = values.map(shown);
   return values.some(isSecret) ? { before: before && HIDDEN, after: after && HIDDEN } : { before, after };
 }

@@ -259,6 +259,10 @@ describe("a secret becomes a variable, and is nowhere in the output:", () => {
     ["one in a data URL in a data URL", ...inFile(nested)],
     ["a password setting", ...inFile("node.session.auth.password = opensesame\n")],
     ["a proxy's password", ...inFile("HTTP_PROXY=http://me:opensesame@proxy:3128\n")],
+    ["a password with no user", ...inFile("redis://:opensesame@cache:6379\n")],
+    ["an AWS key", ...inFile(`aws configure set aws_access_key_id AKIA${"A".repeat(16)} # opensesame\n`)],
+    ["a GitHub token", ...inFile(`gh auth login <<< ghp_opensesame${"a".repeat(26)}\n`)],
+    ["a JSON Web Token", ...inFile("oc login eyJhbGciOiJub25lIn0.eyJzdWIiOiJtZSJ9.opensesame\n")],
     ["a compressed key", withSource(sourceOf(gzipSync(KEY)), "gzip"), "H4sI"],
     [
       "a file that is named like a key",
@@ -296,6 +300,15 @@ describe("a secret becomes a variable, and is nowhere in the output:", () => {
   test("but not what only speaks of one", () => {
     const text = "PasswordAuthentication no\n# password = example\nTOKEN=$(cat /run/token)\nsecret: /etc/secret\n";
     expect(exactCode(withSource(sourceOf(text)))).toContain("PasswordAuthentication");
+  });
+
+  test.each([
+    "ASIAPACIFICSOUTHEASTREGION",
+    "ghs_is_the_name_of_a_long_setting",
+    "https://me:$PASS@proxy",
+    base64('{"region":"eu-west-1"}'),
+  ])("nor what only resembles one: %s", (text) => {
+    expect(exactCode(withSource(sourceOf(text)))).not.toContain("TerraformVariable");
   });
 });
 

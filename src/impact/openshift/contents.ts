@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { MEBIBYTE } from "../../core/units";
 import { decodeDataUrl, decompress } from "../../openshift/ignition/data-url";
 import { isOpaque } from "../opaque";
-import { looksSecret } from "../secrets";
+import { mayBeSecret } from "../secrets";
 
 const MOST_DECODED_BYTES = 2 * MEBIBYTE;
 const MOST_DIFF_CHARACTERS = 64 * 1024;
@@ -50,7 +50,7 @@ export class Differ {
     if ("unseen" in before) return notShown(before.unseen);
     if (before.equals(after)) return { isSame: true };
     const texts = [before.toString(), after.toString()];
-    if (isSecret || texts.some((text) => isOpaque(text) || looksSecret(text))) return notShown("they may be secret");
+    if (isSecret || texts.some((text) => isOpaque(text) || mayBeSecret(text))) return notShown("they may be secret");
     const sizes = `${before.length} bytes before, ${after.length} after`;
     if (!isUtf8(before) || !isUtf8(after) || texts.some((text) => CONTROL_CHARACTER.test(text))) {
       return { summary: `binary, ${sizes}` };

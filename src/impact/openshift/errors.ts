@@ -6,7 +6,7 @@ import { reviewTogether } from "../../openshift/together";
 import { uniqueName } from "../../openshift/together/selection-rules";
 import { isOpaque } from "../opaque";
 import { ImpactEffect } from "../report";
-import { looksSecret } from "../secrets";
+import { mayBeSecret } from "../secrets";
 import { Cause } from "./cause";
 import { PoolLayout } from "./layout";
 import { Ledger } from "./ledger";
@@ -78,7 +78,7 @@ function identityOf({ rule, finding }: Problem): string {
 
 function causeOf({ rule, finding }: Problem): Cause {
   const { value, ...withoutValue } = finding;
-  const isShown = !isOpaque(value) && !looksSecret(fingerprint(value));
+  const isShown = !isOpaque(value) && !mayBeSecret(fingerprint(value));
   return {
     attribute: finding.path,
     effect: ImpactEffect.REJECTED,

@@ -1,5 +1,5 @@
 import { holdsSecret, isOpaque, KNOWN_AFTER_APPLY, secretValue } from "../opaque";
-import { looksSecret } from "../secrets";
+import { mayBeSecret } from "../secrets";
 import { shown } from "../verdict";
 
 // A report ends up in pull requests and logs, so whatever may be a secret stays out. Every repeat here is bounded.
@@ -24,7 +24,7 @@ export function isPrivateMode(mode: unknown): boolean {
 /** The `before` and `after` of a cause. If either may be a secret, the other may be an older or newer one. */
 export function shownValues(before: unknown, after: unknown, name: string = ""): { before?: string; after?: string } {
   const isSecret = (value: unknown): boolean =>
-    value !== undefined && (holdsSecret(value) || looksSecret(`${name}=${JSON.stringify(value)}`));
+    value !== undefined && (holdsSecret(value) || mayBeSecret(`${name}=${JSON.stringify(value)}`));
   const hidesBoth = isSecret(before) || isSecret(after);
   const show = (value: unknown): string | undefined => {
     if (value === undefined) return undefined;

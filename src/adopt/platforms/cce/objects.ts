@@ -2,7 +2,7 @@ import { isPlainObject } from "../../../core/data";
 import { mebibytes } from "../../../core/quantities";
 import { fieldPath } from "../../../core/rule";
 import { Code, CodeObject, isCodeList, Kept, mapParts } from "../../code/nodes";
-import { looksSecret } from "../../secret-patterns";
+import { isLikelySecret } from "../../secret-patterns";
 import { Values } from "../../values";
 import { byId, CceRecipe, Hide } from "./recipe";
 
@@ -90,7 +90,8 @@ function metadata(object: Values): CodeObject {
 }
 
 function withoutSecrets(code: Code, hide: Hide, path: string): Code {
-  if (typeof code === "string") return code !== "" && (SECRET_KEY.test(path) || looksSecret(code)) ? hide(path) : code;
+  if (typeof code === "string")
+    return code !== "" && (SECRET_KEY.test(path) || isLikelySecret(code)) ? hide(path) : code;
   if (isCodeList(code)) return code.map((item, index) => withoutSecrets(item, hide, `${path}[${index}]`));
   return mapParts(code, (part, key = "") => withoutSecrets(part, hide, fieldPath(path, key)));
 }

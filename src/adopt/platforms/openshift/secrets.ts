@@ -2,7 +2,7 @@ import { Data, isPlainObject } from "../../../core/data";
 import { fieldPath } from "../../../core/rule";
 import { decompress } from "../../../openshift/ignition/data-url";
 import { Code, CodeObject, Secret } from "../../code/nodes";
-import { looksSecret, SHORTEST_SOUGHT } from "../../secret-patterns";
+import { isLikelySecret, SHORTEST_SOUGHT } from "../../secret-patterns";
 
 // A secret's variable stands for the whole field, encoded as it is, so the object keeps its bytes.
 
@@ -35,7 +35,7 @@ export class SecretFinder {
     const title = `${String(object.kind)}/${String((object.metadata as Data).name)}`;
     const exact = new Set(marked.map((secret) => asBytes(secret.trim())));
     const holdsSecret = (layer: string): boolean =>
-      exact.has(layer.trim()) || this.sought.some((secret) => layer.includes(secret)) || looksSecret(layer);
+      exact.has(layer.trim()) || this.sought.some((secret) => layer.includes(secret)) || isLikelySecret(layer);
     return mapText(object, "", (text, path, file) => {
       if (text === "" || ["apiVersion", "kind", "metadata.name"].includes(path)) return text;
       const isSource = /\.source$/i.test(path);
