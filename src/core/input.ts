@@ -90,6 +90,12 @@ export function isFolder(path: string): boolean {
   return path !== STANDARD_INPUT && withFileErrors(() => statSync(path).isDirectory());
 }
 
+/** Notes a file in `seen`, so that one that is named twice, or by a link too, is read once. A pipe has no real path. */
+export function isFirstRead(file: string, seen: Set<string>): boolean {
+  const mayBePipe = file === STANDARD_INPUT || file.startsWith("/dev/");
+  return addIfNew(seen, mayBePipe ? file : withFileErrors(() => realpathSync(file)));
+}
+
 /** The files in and below a folder whose names match, in order. It leaves out hidden names and node_modules. */
 export function filesBelow(folder: string, names: RegExp, visited: Set<string> = new Set()): string[] {
   return withFileErrors(() => {

@@ -104,6 +104,22 @@ test("a state that is given twice counts once, and a group at two addresses is r
   });
 });
 
+test.each([
+  [".", "sub"],
+  ["sub", "sub/a.json"],
+])("%s and %s overlap, and each file is read once", (first, second) => {
+  const manifest = {
+    apiVersion: "machineconfiguration.openshift.io/v1",
+    kind: "MachineConfigPool",
+    metadata: { name: "infra" },
+    spec: {},
+  };
+  const folder = folderWith({ "sub/a.json": JSON.stringify(manifest), "sub/state.json": STATE });
+  const args = [first, second, "sub/state.json"].map((path) => join(folder, path));
+  const { adopted, left, passedOver } = JSON.parse(runCli(["import", "--format", "json", ...args]).stdout!);
+  expect([adopted.map(({ id }: { id: string }) => id), left, passedOver]).toEqual([["web", "infra"], [], {}]);
+});
+
 test("the objects of two clusters never go into one stack", () => {
   const manifest = (argument: string) => ({
     apiVersion: "machineconfiguration.openshift.io/v1",

@@ -2,6 +2,7 @@ import { ObjectInFile, objectsInText, readObjectFiles, UnreadableFile } from "..
 import {
   decodeTerraformOutput,
   InputError,
+  isFirstRead,
   isFolder,
   MOST_FILE_BYTES,
   MOST_JSON_BYTES,
@@ -24,14 +25,21 @@ export interface Input {
 
 /** Reads states and manifests. A folder gives only its manifests. */
 export function readInput(paths: readonly string[]): Input {
-  const parts = [...new Set(paths)].map((file): Partial<Input> => {
+  const distinct = [...new Set(paths)];
+  const seen = new Set<string>();
+  // Named files are read first, as a folder would take a state in it for a manifest.
+  const named = distinct.map((file): Partial<Input> | undefined => {
     try {
-      return isFolder(file) ? readObjectFiles([file], OF_INTEREST) : readFile(file);
+      if (isFolder(file)) return undefined;
+      return isFirstRead(file, seen) ? readFile(file) : {};
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       return { unreadable: [{ file, line: error.line, message: error.message }] };
     }
   });
+  const parts = distinct.map(
+    (path, index): Partial<Input> => named[index] ?? readObjectFiles([path], OF_INTEREST, seen),
+  );
   return {
     resources: parts.flatMap(({ resources = [] }) => resources),
     objects: parts.flatMap(({ objects = [] }) => objects),

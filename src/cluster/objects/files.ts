@@ -1,15 +1,5 @@
-import { realpathSync } from "node:fs";
-import { addIfNew, Data, isPlainObject } from "../../core/data";
-import {
-  decodeText,
-  filesBelow,
-  InputError,
-  isFolder,
-  readBytes,
-  STANDARD_INPUT,
-  unlessBlank,
-  withFileErrors,
-} from "../../core/input";
+import { Data, isPlainObject } from "../../core/data";
+import { decodeText, filesBelow, InputError, isFirstRead, isFolder, readBytes, unlessBlank } from "../../core/input";
 import { pathSteps } from "../../core/rule";
 import { readYaml, YamlDocument } from "../yaml/read";
 
@@ -41,11 +31,14 @@ export interface ObjectFiles {
  * Reads the objects in files and folders, with lists taken apart.
  *
  * A repository also holds templates and other files that are not YAML. In a folder, those that do not have the text
- * `ofInterest` are only counted. With `""`, every file is of interest.
+ * `ofInterest` are only counted. With `""`, every file is of interest. `seen` has the files that were read before.
  */
-export function readObjectFiles(paths: readonly string[], ofInterest: string | RegExp): ObjectFiles {
+export function readObjectFiles(
+  paths: readonly string[],
+  ofInterest: string | RegExp,
+  seen: Set<string> = new Set(),
+): ObjectFiles {
   const result = { objects: [] as ObjectInFile[], unreadable: [] as UnreadableFile[], fileCount: 0, strayCount: 0 };
-  const seen = new Set<string>();
   const attempt = (file: string, read: () => void): void => {
     try {
       read();
@@ -55,7 +48,7 @@ export function readObjectFiles(paths: readonly string[], ofInterest: string | R
     }
   };
   const readFile = (file: string, wasNamed: boolean): void => {
-    if (!addIfNew(seen, identityOf(file))) return;
+    if (!isFirstRead(file, seen)) return;
     result.fileCount++;
     const bytes = readBytes(file);
     try {
@@ -86,11 +79,6 @@ export function readObjectFiles(paths: readonly string[], ofInterest: string | R
 /** The objects of a text, with nothing for each document that is no mapping. */
 export function objectsInText(text: string, file: string): (ObjectInFile | undefined)[] {
   return [...readYaml(text)].flatMap((document) => objectsIn(document.value, document, file, []));
-}
-
-/** A file that is named twice, or by a link too, is read once. A pipe has no real path. */
-function identityOf(file: string): string {
-  return file === STANDARD_INPUT || file.startsWith("/dev/") ? file : withFileErrors(() => realpathSync(file));
 }
 
 function objectsIn(
