@@ -55,7 +55,7 @@ export function build<Props extends CommonProps, Spec, Made extends Block>(
   const cluster = props.cluster?._target;
   const isElsewhere = cluster !== undefined && cluster.platform !== recipe.platform;
   // On another platform no waiver can help, as there is nothing to render.
-  const problems = isElsewhere ? new Problems(construct.node.path) : Problems.of(construct, props.waive);
+  const problems = isElsewhere ? Problems.unwaivable(construct) : Problems.of(construct, props.waive);
   read.reportTo(problems);
   if (isElsewhere) {
     problems.add(otherPlatform, {

@@ -1,6 +1,6 @@
 import { unclearProvider } from "../core/core-rules";
 import { Problems } from "../core/problems";
-import { readProps, tagInstance } from "../core/read-props";
+import { readOptions, tagInstance } from "../core/read-props";
 import {
   AksClusterOptions,
   ArcClusterOptions,
@@ -73,12 +73,4 @@ export class Cluster {
     this._target = target;
     tagInstance(this, "Cluster");
   }
-}
-
-function readOptions<T>(factory: string, options: T, struct: string): T {
-  const read = readProps(options, struct);
-  const problems = new Problems(factory);
-  read.reportTo(problems);
-  problems.throwErrors();
-  return read.orThrow(factory);
 }

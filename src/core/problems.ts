@@ -2,7 +2,7 @@ import { Annotations } from "cdktf";
 import { IConstruct } from "constructs";
 import { unknownWaiver } from "./core-rules";
 import { describe } from "./describe";
-import { Finding, isWithin, Problem, Rule, RuleInfo, runRules, severityOf } from "./rule";
+import { Finding, isWithinAny, Problem, Rule, RuleInfo, runRules, severityOf } from "./rule";
 
 /** The context key whose rule ids are waived in a whole app or stack: a list, or one string with commas. */
 const WAIVE_CONTEXT_KEY = "cdktf-managed-k8s:waive";
@@ -12,14 +12,16 @@ export class Problems {
   /** For a construct: with its waivers and those of its context, and with warnings as annotations on it. */
   public static of(construct: IConstruct, waive: readonly string[] = []): Problems {
     const fromContext = String(construct.node.tryGetContext(WAIVE_CONTEXT_KEY) ?? "").split(/[\s,]+/);
-    return new Problems(construct.node.path, [...waive, ...fromContext], (line) => {
-      // Checks that run as an Aspect run again with each synth.
-      if (!construct.node.metadata.some(({ data }) => data === line)) Annotations.of(construct).addWarning(line);
-    });
+    return new Problems(construct.node.path, [...waive, ...fromContext], (line) => annotate(construct, line));
+  }
+
+  /** For what no waiver can help. */
+  public static unwaivable(construct: IConstruct): Problems {
+    return new Problems(construct.node.path, [], (line) => annotate(construct, line));
   }
 
   private readonly errors = new Set<string>();
-  private readonly unreadPaths: string[] = [];
+  private readonly unreadPaths = new Set<string>();
 
   public constructor(
     private readonly owner: string,
@@ -40,7 +42,7 @@ export class Problems {
 
   public addAll(problems: Iterable<Problem>): void {
     for (const { rule, finding } of problems) {
-      if (!this.unreadPaths.some((path) => isWithin(finding.path, path))) this.add(rule, finding);
+      if (!isWithinAny(finding.path, this.unreadPaths)) this.add(rule, finding);
     }
   }
 
@@ -52,7 +54,7 @@ export class Problems {
 
   /** Keeps later rules quiet about props that could not be read: they would only see them as missing. */
   public skip(paths: readonly string[]): void {
-    this.unreadPaths.push(...paths);
+    for (const path of paths) this.unreadPaths.add(path);
   }
 
   public throwErrors(): void {
@@ -62,6 +64,11 @@ export class Problems {
   public toError(): Error {
     return new Error([...this.errors].join("\n"));
   }
+}
+
+function annotate(construct: IConstruct, warning: string): void {
+  // Checks that run as an Aspect run again with each synth.
+  if (!construct.node.metadata.some(({ data }) => data === warning)) Annotations.of(construct).addWarning(warning);
 }
 
 /** Runs each step, and then throws the errors of all of them as one. */

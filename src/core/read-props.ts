@@ -49,6 +49,15 @@ export function readProps<T>(props: T, struct: string): ReadProps<T> {
   return { orThrow, reportTo };
 }
 
+/** `readProps`, for a function that has no construct to report on. It throws all that is wrong. */
+export function readOptions<T>(owner: string, options: T, struct: string): T {
+  const read = readProps(options, struct);
+  const problems = new Problems(owner);
+  read.reportTo(problems);
+  problems.throwErrors();
+  return read.orThrow(owner);
+}
+
 /** Reads a value that came through a factory, as a prop of this type at this path would be read. */
 export function readValue<T>(
   value: unknown,

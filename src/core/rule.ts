@@ -56,6 +56,11 @@ export function isWithin(path: string, parent: string): boolean {
   return path === parent || path.startsWith(`${parent}.`) || path.startsWith(`${parent}[`);
 }
 
+/** `isWithin`, at a cost that does not grow with the number of parents. */
+export function isWithinAny(path: string, parents: ReadonlySet<string>): boolean {
+  return parents.size > 0 && pathSteps(path).some(({ end }) => parents.has(path.slice(0, end)));
+}
+
 /** The path of a field. A key that is no plain word goes in brackets. */
 export function fieldPath(parent: string, key: string): string {
   if (!/^[A-Za-z_]\w*$/.test(key)) return entryPath(parent, key);

@@ -30,7 +30,7 @@ export function buildConfiguration(construct: Construct, given: FluxConfiguratio
   const spec = resolve(props, problems);
   if (!spec) {
     // No waiver can help, as there is nothing to render.
-    const refusals = new Problems(construct.node.path, [], () => undefined);
+    const refusals = Problems.unwaivable(construct);
     read.reportTo(refusals);
     resolve(props, refusals);
     throw refusals.toError();

@@ -1,5 +1,4 @@
-import { Problems } from "../core/problems";
-import { readProps } from "../core/read-props";
+import { readOptions } from "../core/read-props";
 import { DEFAULT_VERSION, releaseOf, VERSION_FIX } from "../openshift/versions";
 import { Assessment, assessPair, assessPlan } from "./assess";
 import { ChangeImpactOptions } from "./change-impact";
@@ -39,11 +38,7 @@ function sourceOf(name: string, given: unknown): Source {
 }
 
 function releaseIn(options: ChangeImpactOptions = {}): string {
-  const read = readProps(options, "ChangeImpactOptions");
-  const problems = new Problems("ChangeImpact");
-  read.reportTo(problems);
-  problems.throwErrors();
-  const { openshiftVersion = DEFAULT_VERSION } = read.orThrow("ChangeImpact");
+  const { openshiftVersion = DEFAULT_VERSION } = readOptions("ChangeImpact", options, "ChangeImpactOptions");
   const release = releaseOf(openshiftVersion);
   if (!release)
     throw new Error(`ChangeImpact: openshiftVersion is ${JSON.stringify(openshiftVersion)}; ${VERSION_FIX}`);

@@ -27,7 +27,7 @@ export function buildPool(pool: Construct, given: ManagedNodePoolProps): BuiltPo
   const cluster = props.cluster._target;
   if (!hasPools(cluster)) {
     // No waiver can help, as there is nothing to render.
-    const refusal = new Problems(pool.node.path);
+    const refusal = Problems.unwaivable(pool);
     refusal.add(noPools, { path: "cluster", value: cluster.platform });
     throw refusal.toError();
   }

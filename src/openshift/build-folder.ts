@@ -1,5 +1,4 @@
 import { resolve } from "node:path";
-import { Annotations } from "cdktf";
 import { addCustomSynthesis } from "cdktf/lib/synthesize/synthesizer";
 import { Construct, IConstruct } from "constructs";
 import { toYaml } from "../cluster/yaml/write";
@@ -64,7 +63,7 @@ export function buildFolder(
 
 /** No waiver applies, as there would be nothing right to write. */
 function failWith(construct: Construct, collect: (problems: Problems) => void): void {
-  const problems = new Problems(construct.node.path, [], (line) => Annotations.of(construct).addWarning(line));
+  const problems = Problems.unwaivable(construct);
   collect(problems);
   problems.throwErrors();
 }

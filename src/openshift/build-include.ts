@@ -47,7 +47,7 @@ export function buildInclude(include: Construct, given: ManifestIncludeProps): O
     true,
   );
   // No waiver applies: an object that went missing here would be deleted from the cluster.
-  const refusals = new Problems(include.node.path);
+  const refusals = Problems.unwaivable(include);
   for (const { file, line, message } of unreadable)
     refusals.add(localFiles, { path: placeIn(file, line), fix: message });
   if (manifests.length + unreadable.length === 0) {

@@ -3,7 +3,7 @@ import { METADATA, ObjectMeta } from "../cluster/objects/metadata";
 import { ANYTHING, Schema, STRING } from "../cluster/objects/schema";
 import { asWarnings } from "../core/checks";
 import { Data } from "../core/data";
-import { Finding, pathSteps, Problem, runRules, under } from "../core/rule";
+import { Finding, isWithinAny, Problem, runRules, under } from "../core/rule";
 import { CRD_SCHEMAS, IGNITION_3_SCHEMA } from "../generated/openshift-schemas";
 import { IGNITION_2_SCHEMA } from "./ignition/spec-2-schema";
 import { Ignition } from "./ignition/types";
@@ -44,22 +44,18 @@ export function review(object: Data, kind: Kind, circumstances: Circumstances, r
   const read = { metadata, spec, ignition: ignition.copy, isSpec2, kubelet: kubelet.copy, unread };
   const subject: Subject = { ...circumstances, ...read, kind, object };
   const rules = [...METADATA_RULES, ...RULES_BY_KIND[kind], ...(circumstances.isApplied ? APPLIED_RULES : [])];
+  // A rule would take a value that it cannot see for a missing one.
   const hidden = new Set(unread);
   const problems = [
     ...under(fitsCrd, [...crd.unknown, ...crd.invalid]),
     ...under(knownIgnitionKeys, ignoredKeys(ignition, version, circumstances)),
     ...under(ignitionTypes, ignition.invalid.map(withRightPlace)),
     ...under(kubeletTypes, [...asWarnings(kubelet.unknown), ...kubelet.invalid]),
-    ...runRules(runsRules ? rules : [], subject).filter(({ finding }) => !isUnread(finding, hidden)),
+    ...runRules(runsRules ? rules : [], subject).filter(({ finding }) => !isWithinAny(finding.path, hidden)),
   ];
   // A key in another case is only a warning, as it is read.
   const strays = [...crd.unknown, ...ignition.unknown, ...kubelet.unknown].filter(({ severity }) => !severity);
   return { subject, problems, unknownFields: strays.map(({ path }) => path) };
-}
-
-/** A rule would take a value that it cannot see for a missing one. */
-function isUnread({ path }: Finding, unread: ReadonlySet<string>): boolean {
-  return unread.size > 0 && pathSteps(path).some(({ end }) => unread.has(path.slice(0, end)));
 }
 
 function schemaOf(kind: Kind): Schema {

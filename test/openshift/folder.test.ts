@@ -119,3 +119,11 @@ test("a secret in the folder gets a warning", () => {
 test("so does a folder that is left empty", () => {
   expect(write(folderWith(), []).warnings).toEqual([expect.stringContaining("[MCO-076]; the folder is left empty")]);
 });
+
+test("a folder warns once, however often the app is synthesized", () => {
+  const stack = bareStack();
+  const folder = new ManifestFolder(stack, "gitops", { path: folderWith() });
+  Testing.synth(stack);
+  Testing.synth(stack);
+  expect(folder.node.metadata.filter(({ data }) => String(data).includes("MCO-076"))).toHaveLength(1);
+});
