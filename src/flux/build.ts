@@ -1,5 +1,6 @@
 import { TerraformResource } from "cdktf";
 import { Construct } from "constructs";
+import { comparable } from "../cluster/identity";
 import { settleProvider } from "../cluster/provider";
 import { Choice, readChoice } from "../core/choice";
 import { Problems } from "../core/problems";
@@ -27,12 +28,12 @@ export function buildConfiguration(construct: Construct, given: FluxConfiguratio
   const props = read.orThrow(construct.node.path);
   const problems = Problems.of(construct, props.waive);
   read.reportTo(problems);
-  const spec = resolve(props, problems);
+  const spec = resolve(construct, props, problems);
   if (!spec) {
     // No waiver can help, as there is nothing to render.
     const refusals = Problems.unwaivable(construct);
     read.reportTo(refusals);
-    resolve(props, refusals);
+    resolve(construct, props, refusals);
     throw refusals.toError();
   }
   problems.check(SPEC_RULES, spec);
@@ -60,7 +61,7 @@ export function buildConfiguration(construct: Construct, given: FluxConfiguratio
 }
 
 /** Reads what the factories were given, and fills in the defaults that both paths share. Nothing, if the source cannot be read. */
-function resolve(props: FluxConfigurationProps, problems: Problems): FluxSpec | undefined {
+function resolve(construct: Construct, props: FluxConfigurationProps, problems: Problems): FluxSpec | undefined {
   const cluster = props.cluster._target;
   const isAzure = cluster.platform === "aks" || cluster.platform === "arc";
   const source = readChoice<Omit<Source, "credentials"> & { credentials?: { _choice: Choice } }>(
@@ -80,6 +81,7 @@ function resolve(props: FluxConfigurationProps, problems: Problems): FluxSpec | 
       scope: props.scope ?? FluxScope.CLUSTER,
       source: { ...source, credentials },
       install: install ?? { kind: isAzure ? "extension" : "helm", isDefault: true },
+      expressionOf: (value) => comparable(construct, value),
     }
   );
 }

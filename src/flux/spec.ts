@@ -68,6 +68,8 @@ export interface FluxSpec extends Omit<FluxConfigurationProps, "cluster" | "sour
   readonly scope: FluxScope;
   readonly source: Source;
   readonly install: Install;
+  /** Equal for equal values. Each read of an attribute makes a new token, so their own text is not. */
+  expressionOf(value: string): string;
 }
 
 /** One way to reach a cluster. */

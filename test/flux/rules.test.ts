@@ -44,6 +44,11 @@ const ssh = (key: object) =>
     url: SSH_URL,
     credentials: FluxGitCredentials.ssh({ privateKey: SECRETS.sshKey, knownHosts: KNOWN_HOSTS, ...key }),
   });
+const withTwoReads =
+  (make: (first: string, second: string) => FluxProps["kustomizations"]) => (stack: TerraformStack) => {
+    const name = variable(stack, "name");
+    return { kustomizations: make(name.stringValue, name.stringValue) };
+  };
 const login = FluxGitCredentials.https({ username: "git", password: "hunter2" });
 const bucket = (more: object) => ({
   source: FluxSource.bucket({
@@ -77,6 +82,7 @@ const ERRORS: Case[] = [
     PLAIN,
     { name: "a".repeat(59) },
   ],
+  ["FLUX-003", "kustomizations[1].name is a token", ALL, withTwoReads((name, again) => [{ name }, { name: again }])],
   ["FLUX-003", "kustomizations is []", ALL, { kustomizations: [] }],
   ["FLUX-003", 'kustomizations[1].name is "a"', ALL, { kustomizations: [{ name: "a" }, { name: "a" }] }],
   ["FLUX-005", 'namespace is "a.b"', ALL, { namespace: "a.b" }],
@@ -122,6 +128,12 @@ const ERRORS: Case[] = [
     'kustomizations[3].dependsOn[0] is "b" [FLUX-011]; Flux would wait for ever on b -> c -> d -> b;',
     ALL,
     graph({ a: ["b"], b: ["c"], c: ["d"], d: ["b"] }),
+  ],
+  [
+    "FLUX-011",
+    "kustomizations[0].dependsOn[0] is a token",
+    ALL,
+    withTwoReads((name, again) => [{ name, dependsOn: [again] }]),
   ],
   ["FLUX-012", 'kustomizations[0].path is ""', AZURE, one({ path: "" })],
   ["FLUX-014", 'kustomizations[0].substitute["a-b"]', ["aks", "plain"], one({ substitute: { "a-b": "" } })],

@@ -4,8 +4,7 @@ import { oneOf } from "../../core/checks";
 import { entryPath } from "../../core/rule";
 import { suggest } from "../../core/spelling";
 import { isKnown, knownItems, visibleEntries } from "../../core/tokens";
-import { FluxKustomization } from "../props";
-import { joinedName } from "../spec";
+import { FluxSpec, joinedName } from "../spec";
 import { FluxRule, kustomizationsOf, SOURCES } from "./shared";
 
 const knownDependencies: FluxRule = {
@@ -43,8 +42,8 @@ const noCycle: FluxRule = {
   summary: "No kustomization depends on itself, directly or through others.",
   fix: "remove one of these dependencies",
   source: SOURCES.kustomizations,
-  *check({ kustomizations }) {
-    for (const { index, position, cycle } of cyclesIn(kustomizations)) {
+  *check(spec) {
+    for (const { index, position, cycle } of cyclesIn(spec)) {
       const fix = `Flux would wait for ever on ${cycle.join(" -> ")}; remove one of these dependencies`;
       yield { path: `kustomizations[${index}].dependsOn[${position}]`, value: cycle[0], fix };
     }
@@ -124,10 +123,11 @@ const briefForce: FluxRule = {
 };
 
 /** Each dependency that closes a cycle, with the names around it. */
-function* cyclesIn(
-  kustomizations: readonly FluxKustomization[],
-): Iterable<{ index: number; position: number; cycle: string[] }> {
-  const indexes = new Map(kustomizations.map(({ name }, index) => [name, index]));
+function* cyclesIn({
+  kustomizations,
+  expressionOf,
+}: FluxSpec): Iterable<{ index: number; position: number; cycle: string[] }> {
+  const indexes = new Map(kustomizations.map(({ name }, index) => [expressionOf(name), index]));
   const visited = new Set<number>();
   for (const start of kustomizations.keys()) {
     if (visited.has(start)) continue;
@@ -136,8 +136,11 @@ function* cyclesIn(
     for (let step = trail.at(-1); step; step = trail.at(-1)) {
       const { dependsOn = [] } = kustomizations[step.index];
       const position = step.position++;
-      if (position >= dependsOn.length) trail.pop();
-      const next = indexes.get(dependsOn[position]);
+      if (position >= dependsOn.length) {
+        trail.pop();
+        continue;
+      }
+      const next = indexes.get(expressionOf(dependsOn[position]));
       if (next === undefined) continue;
       const from = trail.findIndex(({ index }) => index === next);
       if (from >= 0) {

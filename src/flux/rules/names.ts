@@ -46,9 +46,9 @@ const someKustomizations: FluxRule = {
   summary: "A configuration has a kustomization, and no two of one name.",
   fix: 'give at least one, such as { name: "apps", path: "./apps" }',
   source: SOURCES.provider,
-  *check({ kustomizations }) {
+  *check({ kustomizations, expressionOf }) {
     if (kustomizations.length === 0) yield { path: "kustomizations", value: [] };
-    for (const [index, { name }] of repeats(kustomizations, (kustomization) => kustomization.name)) {
+    for (const [index, { name }] of repeats(kustomizations, (kustomization) => expressionOf(kustomization.name))) {
       yield { path: `kustomizations[${index}].name`, value: name, fix: "an earlier one has this name; rename one" };
     }
   },
