@@ -30,6 +30,14 @@ export interface TagLimits {
   length(text: string): number;
 }
 
+export const AWS_TAG_LIMITS: TagLimits = {
+  count: 50,
+  key: 128,
+  value: 256,
+  unit: "characters",
+  length: (text) => [...text].length,
+};
+
 export function* checkTagLimits(
   path: string,
   tags: Record<string, string> | undefined,
@@ -38,11 +46,21 @@ export function* checkTagLimits(
   const entries = visibleEntries(tags);
   if (entries.length > limits.count)
     yield { path, fix: `there are ${entries.length} tags; keep ${limits.count} at most` };
+  yield* checkTagLengths(path, tags, limits);
   for (const [key, value] of entries) {
+    if (key === "%") yield { path: entryPath(path, key), value, fix: "the provider loses this key; use another" };
+  }
+}
+
+export function* checkTagLengths(
+  path: string,
+  tags: Record<string, string> | undefined,
+  limits: TagLimits,
+): Iterable<Finding> {
+  for (const [key, value] of visibleEntries(tags)) {
     if (isKnown(key) && (key === "" || limits.length(key) > limits.key)) {
       yield { path: entryPath(path, key), value, fix: `use a key of 1 to ${limits.key} ${limits.unit}` };
     }
-    if (key === "%") yield { path: entryPath(path, key), value, fix: "the provider loses this key; use another" };
     if (isKnown(value) && limits.length(value) > limits.value) {
       yield { path: entryPath(path, key), value, fix: `use a value of ${limits.value} ${limits.unit} at most` };
     }

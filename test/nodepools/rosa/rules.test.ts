@@ -44,6 +44,9 @@ const errors: RuleCase[] = [
   ["ROSA-011", "rosa.securityGroupIds [ROSA-011]; there are 11", rosa({ securityGroupIds: many(11, (index) => `sg-${index}`) })],
   ["ROSA-012", 'taints[0].key is "a b"', { taints: [{ key: "a b", effect }] }],
   ["ROSA-012", 'labels["a"] is "b c"', { labels: { a: "b c" } }],
+  ["ROSA-014", 'tags[""] is "a" [ROSA-014]; use a key of 1 to 128', { tags: { "": "a" } }],
+  ["ROSA-014", 'tags["kk', { tags: { ["k".repeat(129)]: "a" } }],
+  ["ROSA-014", 'tags["a"] is "vv', { tags: { a: "v".repeat(257) } }],
   ["ROSA-014", 'tags["api.openshift.com/id"]', { tags: { "api.openshift.com/id": "a" } }],
   ["ROSA-015", 'rosa.capacityReservationPreference is "targeted"', rosa({ capacityReservationPreference: "targeted" })],
   ["ROSA-015", 'rosa.capacityReservationPreference is "open"', rosa({ capacityReservationId: "cr-1", capacityReservationPreference: "open" })],
@@ -75,6 +78,8 @@ const errors: RuleCase[] = [
 const warnings: RuleCase[] = [
   ["ROSA-009", "autoscaling.min is 0", { autoscaling: { min: 0, max: 3 } }],
   ["ROSA-009", "autoscaling.min is 2 [ROSA-009]; 3 subnets share it, so one gets 0", { autoscaling: { min: 2, max: 9 }, ...three }],
+  ["ROSA-011", 'rosa.securityGroupIds[1] is "sg-1"', rosa({ securityGroupIds: ["sg-1", "sg-1"] })],
+  ["ROSA-014", 'tags["a"] is ""', { tags: { a: "", ["k".repeat(128)]: "v".repeat(256) } }],
   ["ROSA-014", 'tags["red-hat-managed"]', { tags: { "red-hat-managed": "true" } }],
   ["ROSA-015", 'rosa.capacityReservationId is "cr-1"', rosa({ ...three.rosa, capacityReservationId: "cr-1" })],
   ["ROSA-017", 'instanceTypes[0] is "m7i.xlarge"', rosa({ imageType: "Windows" })],

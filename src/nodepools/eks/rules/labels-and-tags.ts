@@ -1,7 +1,7 @@
 import { checkLabelSyntax, checkTaintSyntax, isUnderDomain } from "../../../cluster/label-checks";
 import { entryPath } from "../../../core/rule";
 import { isKnown, isToken, visibleEntries } from "../../../core/tokens";
-import { checkTagLimits, TagLimits } from "../../checks";
+import { AWS_TAG_LIMITS, checkTagLimits } from "../../checks";
 import { tagsThatIamRefuses } from "../role";
 import { EksRule, SOURCE } from "./shared";
 
@@ -10,13 +10,6 @@ const KEY_FIX = `EKS allows ${LONGEST_KEY} characters for the whole key, its pre
 const MOST_TAINTS = 50;
 // An Auto Scaling group has 50 tags at most, and EKS puts five on it.
 const MOST_AUTOSCALER_TAGS = 45;
-const TAG_LIMITS: TagLimits = {
-  count: 50,
-  key: 128,
-  value: 256,
-  unit: "characters",
-  length: (text) => [...text].length,
-};
 
 const labelSyntax: EksRule = {
   id: "EKS-021",
@@ -83,14 +76,14 @@ const tags: EksRule = {
   source: SOURCE.api,
   *check({ props, eks }) {
     for (const [path, map] of Object.entries({ tags: props.tags, "eks.instanceTags": eks.instanceTags })) {
-      yield* checkTagLimits(path, map, TAG_LIMITS);
+      yield* checkTagLimits(path, map, AWS_TAG_LIMITS);
       for (const [key, value] of visibleEntries(map))
         if (/^aws:/i.test(key)) yield { path: entryPath(path, key), value };
     }
     if (!isKnown(props.tags) || !isKnown(eks.instanceTags) || eks.tagInstances === false) return;
     const count = Object.keys({ ...props.tags, ...eks.instanceTags }).length;
-    const fix = `with \`tags\`, the instances get ${count} tags; keep ${TAG_LIMITS.count} at most`;
-    if (count > TAG_LIMITS.count) yield { path: "eks.instanceTags", fix };
+    const fix = `with \`tags\`, the instances get ${count} tags; keep ${AWS_TAG_LIMITS.count} at most`;
+    if (count > AWS_TAG_LIMITS.count) yield { path: "eks.instanceTags", fix };
   },
 };
 

@@ -1,7 +1,8 @@
 import { checkLabelSyntax, checkTaintSyntax } from "../../../cluster/label-checks";
-import { atMost, integerIn, oneOf } from "../../../core/checks";
+import { atMost, integerIn, oneOf, repeats } from "../../../core/checks";
 import { entryPath } from "../../../core/rule";
 import { isKnown, visibleEntries } from "../../../core/tokens";
+import { AWS_TAG_LIMITS, checkTagLengths } from "../../checks";
 import { RosaRule, SOURCE } from "./shared";
 
 const MOST_SECURITY_GROUPS = 10;
@@ -19,10 +20,16 @@ const diskSize: RosaRule = {
 const securityGroups: RosaRule = {
   id: "ROSA-011",
   severity: "error",
-  summary: `A pool has ${MOST_SECURITY_GROUPS} security groups at most.`,
+  summary: `A pool has ${MOST_SECURITY_GROUPS} security groups at most. One that is named twice gets a warning.`,
   fix: `keep ${MOST_SECURITY_GROUPS} at most`,
   source: SOURCE.aws,
-  check: ({ rosa }) => atMost("rosa.securityGroupIds", rosa.securityGroupIds, MOST_SECURITY_GROUPS),
+  *check({ rosa: { securityGroupIds: ids } }) {
+    const path = "rosa.securityGroupIds";
+    yield* atMost(path, ids, MOST_SECURITY_GROUPS);
+    for (const [index, value] of repeats(ids, (id) => id)) {
+      yield { path: `${path}[${index}]`, value, severity: "warning", fix: "it is in the list twice; remove one" };
+    }
+  },
 };
 
 const labelsAndTaints: RosaRule = {
@@ -34,18 +41,22 @@ const labelsAndTaints: RosaRule = {
   check: ({ props }) => [...checkLabelSyntax(props), ...checkTaintSyntax(props)],
 };
 
-const systemTags: RosaRule = {
+const tags: RosaRule = {
   id: "ROSA-014",
   severity: "error",
-  summary: "No tag is `api.openshift.com/id`. Others under `api.openshift.com/`, `red-hat-` and `aws:` get a warning.",
+  summary:
+    "Tags have keys of 1 to 128 characters and values of up to 256, and none is `api.openshift.com/id`. Other system keys and empty values get a warning.",
   fix: "ROSA keeps this tag for itself; use another key",
   source: SOURCE.service,
   *check({ props }) {
+    yield* checkTagLengths("tags", props.tags, AWS_TAG_LIMITS);
     for (const [key, value] of visibleEntries(props.tags)) {
       const at = { path: entryPath("tags", key), value };
       if (key === "api.openshift.com/id") yield at;
       else if (/^(api\.openshift\.com\/|red-hat-|aws:)/.test(key)) {
         yield { ...at, severity: "warning", fix: "ROSA or AWS uses this prefix, and may refuse it; use another key" };
+      } else if (value === "") {
+        yield { ...at, severity: "warning", fix: 'ROSA may refuse an empty value; use one such as "true"' };
       }
     }
   },
@@ -96,7 +107,7 @@ export const MACHINE_RULES: readonly RosaRule[] = [
   diskSize,
   securityGroups,
   labelsAndTaints,
-  systemTags,
+  tags,
   capacityReservation,
   imageType,
   orphans,
