@@ -17,7 +17,6 @@ export const SOURCES = {
   defaultPolicies: `${OPERATOR}/main/pkg/apihelpers/apihelpers.go`,
   userPolicies: `${OPERATOR}/main/docs/NodeDisruptionPolicy.md`,
   customPools: `${OPERATOR}/main/docs/custom-pools.md`,
-  templateController: `${OPERATOR}/main/pkg/controller/template/template_controller.go`,
   pinnedImages: `${OPERATOR}/main/pkg/daemon/pinned_image_set.go`,
   operatorApi: `${OPERATOR}/main/vendor/github.com/openshift/api/operator/v1/types_machineconfiguration.go`,
 };

@@ -36,9 +36,10 @@ export const secretInPlan: RuleInfo = {
 const controllerConfig: ManifestRule = {
   id: "MCO-067",
   severity: "warning",
-  summary: "No ControllerConfig is applied, as the operator writes the only one that it reads.",
-  fix: "the operator owns the one ControllerConfig that it reads, and ignores any other; apply this only to a test server",
-  source: SOURCES.templates,
+  summary:
+    "No ControllerConfig is applied, as the operator writes its own, and renders its configs from any other too.",
+  fix: "the operator overwrites its own ControllerConfig, and rewrites its base configs from one of any other name, which can reboot every pool; apply this only to a test server",
+  source: SOURCES.templateController,
   *check({ kind }) {
     if (kind === "ControllerConfig") yield { path: "cluster" };
   },

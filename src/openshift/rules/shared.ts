@@ -23,6 +23,7 @@ export const SOURCES = {
   nodes: `${OPERATOR}/pkg/controller/node/node_controller.go`,
   writers: `${OPERATOR}/pkg/daemon/file_writers.go`,
   templates: `${OPERATOR}/templates`,
+  templateController: `${OPERATOR}/pkg/controller/template/template_controller.go`,
   policy: `${OPERATOR}/manifests/machineconfigcontroller/custom-machine-config-pool-selector-validatingadmissionpolicy.yaml`,
   ignition: "https://github.com/coreos/ignition/tree/main/config/v3_5/types",
   butane: "https://github.com/coreos/butane/tree/main/config/fcos/v1_6",
