@@ -27,6 +27,8 @@ export interface CceAdoption {
   readonly findings?: readonly Finding[];
 }
 
+type Adopting<Spec> = Spec & { readonly adoption?: CceAdoption };
+
 export function buildOnCce<Props extends CceConstructProps, Spec extends { readonly props: Props }>(
   construct: Construct,
   given: Props,
@@ -36,10 +38,20 @@ export function buildOnCce<Props extends CceConstructProps, Spec extends { reado
     ...rule,
     check: ({ props }) => rule.check(props),
   }));
-  const adoptionRule: Rule<Spec> = { ...adoptable, check: (spec) => recipe.adoption?.(spec)?.findings ?? [] };
+  const adoptionRule: Rule<Adopting<Spec>> = { ...adoptable, check: ({ adoption }) => adoption?.findings ?? [] };
+  const resolve = (props: Props): Adopting<Spec> => {
+    const own = recipe.resolve(props, construct);
+    return { ...own, adoption: recipe.adoption?.(own) };
+  };
   const rules = [...recipe.rules, ...common, adoptionRule];
-  const { made, spec } = build(construct, given, { ...recipe, ...ON_CCE, rules, catalog: cceRuleCatalog });
-  const id = recipe.adoption?.(spec)?.id;
+  const { made, spec } = build<Props, Adopting<Spec>, TerraformResource>(construct, given, {
+    ...recipe,
+    ...ON_CCE,
+    resolve,
+    rules,
+    catalog: cceRuleCatalog,
+  });
+  const id = spec.adoption?.id;
   const { cluster } = spec.props as Partial<CceInClusterProps>;
   adoptInto(made, id && cluster ? `${targetOf({ cluster }).id}/${id}` : id);
   return spec;

@@ -17,12 +17,12 @@ export const ccePlatform: PoolPlatform<CceTarget, CceSpec> = {
   rules: [...POOL_RULES, ...SCALING_RULES, ...MACHINE_RULES],
   stackRules: [autoscalerRuns],
   resolve,
-  render(scope, { pool, machine: { cluster }, props, cce }) {
+  render(scope, { pool, machine: { cluster }, props, importId }) {
     const made = cceNodePool(scope, "Resource", {
       ...pool,
       provider: cluster.provider,
       dependsOn: nonEmpty(props.dependsOn),
     });
-    return [adoptInto(made, cce.adoptId && `${cluster.id}/${cce.adoptId}`)];
+    return [adoptInto(made, importId)];
   },
 };

@@ -47,7 +47,8 @@ export function resolve(props: ManagedNodePoolProps, cluster: CceTarget, context
     timeouts: compact({ ...props.timeouts, read: undefined }),
     lifecycle: resolveLifecycle(props.lifecycle, cce.partition === undefined ? [] : SET_IN_PARTITION),
   };
-  return { props, cce, machine, pool, claims: [claim(context, "name", name)] };
+  const importId = cce.adoptId && `${cluster.id}/${cce.adoptId}`;
+  return { props, cce, machine, pool, importId, claims: [claim(context, "name", name)] };
 }
 
 function policy(reachesRunningNodes: boolean): string {

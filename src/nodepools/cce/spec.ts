@@ -6,4 +6,5 @@ import { CceNodePoolOptions } from "./options";
 export interface CceSpec extends PoolSpec, MachineSpec {
   readonly cce: CceNodePoolOptions;
   readonly pool: CceNodePoolConfig;
+  readonly importId?: string;
 }

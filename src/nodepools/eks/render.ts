@@ -23,7 +23,7 @@ export function render(scope: Construct, spec: EksSpec): Block[] {
     // Nodes that start before the policies are attached cannot join, and cannot clean up if they go first.
     dependsOn: nonEmpty([...grants.map(dependencyOn), ...(dependsOn ?? [])]),
   });
-  adoptInto(group, spec.props.adopt ? `${clusterName}:${spec.props.name}${region ? `@${region}` : ""}` : undefined);
+  adoptInto(group, spec.importId);
   for (const { id, key, value } of spec.autoscalerTags ?? []) {
     aws.autoScalingGroupTag(scope, id, {
       provider,

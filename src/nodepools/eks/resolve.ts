@@ -86,6 +86,7 @@ export function resolve(props: ManagedNodePoolProps, cluster: EksTarget, context
     role: eks.nodeRoleArn === undefined ? resolveRole(input, name) : undefined,
     autoscalerTags: resolveAutoscalerTags(input),
     needsClusterLookup: details.wasLookedUp,
+    importId: props.adopt ? `${cluster.name}:${props.name}${cluster.region ? `@${cluster.region}` : ""}` : undefined,
   };
 }
 

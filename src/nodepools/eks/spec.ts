@@ -57,4 +57,5 @@ export interface EksSpec extends PoolSpec, EksInput {
   /** Undefined when the pool gets none. */
   readonly autoscalerTags?: readonly AutoscalerTag[];
   readonly needsClusterLookup: boolean;
+  readonly importId?: string;
 }
