@@ -1,11 +1,11 @@
+import { INSTANCE_KEY, withoutInstanceKeys } from "../core/addresses";
 import { groupBy } from "../core/data";
 import { counted, printable } from "../core/printable";
 import { StateResource } from "./adoption";
 
 // How the old configuration lets go of what was adopted, without destroying it.
 
-const INSTANCE_KEY = /\[(\d+|"(?:[^"\\]|\\.)*")\]/g;
-const LAST_RESOURCE = /\.?[\w-]+\.[^.[]+(\[(\d+|"(?:[^"\\]|\\.)*")\])?$/;
+const LAST_RESOURCE = new RegExp(`\\.?[\\w-]+\\.[^.[]+(${INSTANCE_KEY.source})?$`);
 const SAFE_ADDRESS = /^[\p{L}\p{N}_.-]+$/u;
 
 export interface Release {
@@ -59,7 +59,7 @@ export function releaseOf(leaving: readonly StateResource[], all: readonly State
 }
 
 function blockOf({ address }: StateResource): string {
-  return address.replace(INSTANCE_KEY, "");
+  return withoutInstanceKeys(address);
 }
 
 /** The module's instance, or nothing at the root. */

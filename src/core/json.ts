@@ -1,25 +1,26 @@
 import { Data, isPlainObject } from "./data";
 
-// Finds Terraform's JSON among the lines that a wrapper prints around it.
+/** The value of a JSON text, or nothing. The parser's message is dropped, as it would quote the input. */
+export function parseJson(text: string = ""): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
 
-/** The whole text, or else each object that starts a line, or else one that follows a wrapper's prefix. */
+/**
+ * Finds Terraform's JSON among the lines that a wrapper prints around it: the whole text, or else each object that
+ * starts a line, or else one that follows a wrapper's prefix.
+ */
 export function jsonObjectsIn(text: string, isWanted: (document: Data) => boolean): Data[] {
-  const whole = parse(text);
-  if (whole) return [whole];
+  const whole = parseJson(text);
+  if (isPlainObject(whole)) return [whole];
   const onOneLine = Array.from(text.matchAll(/^[ \t]*(\{".*\})[ \t]*$/gm), ([, line]) => line);
   const indented = text.includes("\n}") ? Array.from(text.matchAll(/^\{[ \t]*\n.*?\n\}/gms), ([object]) => object) : [];
-  const parseAll = (candidates: readonly string[]): Data[] => [...new Set(candidates)].map(parse).filter(isPlainObject);
+  const parseAll = (candidates: readonly string[]): Data[] =>
+    [...new Set(candidates)].map(parseJson).filter(isPlainObject);
   const found = parseAll([...onOneLine, ...indented]);
   if (found.some(isWanted)) return found;
   return [...parseAll(/\{"format_version".*\}/.exec(text) ?? []), ...found];
-}
-
-function parse(text: string): Data | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isPlainObject(value) ? value : undefined;
-  } catch {
-    // Its message would quote the input.
-    return undefined;
-  }
 }

@@ -1,5 +1,5 @@
+import { yamlIn } from "../../cluster/yaml/embedded";
 import { Data, isPlainObject } from "../../core/data";
-import { yamlIn } from "../input/yaml";
 import { isOpaque } from "../opaque";
 import { objectsIn } from "../values";
 

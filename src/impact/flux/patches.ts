@@ -1,5 +1,5 @@
+import { yamlIn } from "../../cluster/yaml/embedded";
 import { isPlainObject } from "../../core/data";
-import { yamlIn } from "../input/yaml";
 import { isOpaque } from "../opaque";
 import { asText, isTrueAt, objectsIn, valueAt } from "../values";
 import { anyOf } from "./pruning";

@@ -1,3 +1,4 @@
+import { withoutInstanceKeys } from "../../core/addresses";
 import { Data, isPlainObject, leavesOf } from "../../core/data";
 import { Action, Resource } from "../model";
 import { KNOWN_AFTER_APPLY, secretValue } from "../opaque";
@@ -158,7 +159,7 @@ function sensitiveVariables(plan: Data): string[] {
 function providersIn(plan: Data): (found: ResourceChange) => string {
   const byModule = new Map<string, Map<unknown, unknown>>();
   return ({ module_address = "", type, name }) => {
-    const calls = module_address.replace(/\[(\d+|"(?:[^"\\]|\\.)*")\]/g, "");
+    const calls = withoutInstanceKeys(module_address);
     if (!byModule.has(calls)) {
       const module = calls
         .split(".")

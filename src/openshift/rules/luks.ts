@@ -1,4 +1,5 @@
 import { matches, oneOf } from "../../core/checks";
+import { parseJson } from "../../core/json";
 import { Finding } from "../../core/rule";
 import { isKnown } from "../../core/tokens";
 import { Clevis } from "../ignition/types";
@@ -44,7 +45,7 @@ function* checkClevis(at: string, clevis: Clevis): Iterable<Finding> {
   for (const [path, { url = "", thumbprint, advertisement }] of itemsAt(`${at}.tang`, clevis.tang)) {
     if (isKnown(url) && !isUrl(url)) yield { path: `${path}.url`, fix: "give an http or https URL" };
     if (!thumbprint) yield { path: `${path}.thumbprint`, value: thumbprint, fix: "give what tang-show-keys prints" };
-    if (advertisement && isKnown(advertisement) && !isJson(advertisement)) {
+    if (advertisement && isKnown(advertisement) && parseJson(advertisement) === undefined) {
       yield { path: `${path}.advertisement`, fix: "give the JSON that the server has at /adv" };
     }
   }
@@ -52,14 +53,5 @@ function* checkClevis(at: string, clevis: Clevis): Iterable<Finding> {
   const shares = tang.length + Number(tpm2 ?? false);
   if (isKnown(value) && value > shares && !pin) {
     yield { path: `${at}.threshold`, value, fix: `it could never be met; use at most the number of pins, ${shares}` };
-  }
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
   }
 }

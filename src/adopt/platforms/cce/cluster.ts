@@ -1,7 +1,7 @@
+import { parseJson } from "../../../core/json";
 import { CodeObject, Commented, Kept, Secret } from "../../code/nodes";
 import { Values } from "../../values";
 import { decoded, numberIn, prepaid } from "./machine";
-import { parsed } from "./objects";
 import { byId, CceRecipe, Hide } from "./recipe";
 
 const DELETE_FLAGS = ["delete_evs", "delete_obs", "delete_sfs", "delete_efs"];
@@ -98,7 +98,7 @@ function proxy(cluster: Values, hide: Hide): CodeObject | undefined {
 }
 
 function component(block: Values): [string, Kept] {
-  const flags = [parsed(block.string("configurations"))].flat().map((flag) => new Values(flag).raw);
+  const flags = [parseJson(block.string("configurations"))].flat().map((flag) => new Values(flag).raw);
   return [
     block.string("name") ?? "",
     new Kept(Object.fromEntries(flags.map(({ name, value }) => [name, value])) as CodeObject),

@@ -1,4 +1,5 @@
 import { isPlainObject } from "../../../core/data";
+import { parseJson } from "../../../core/json";
 import { mebibytes } from "../../../core/quantities";
 import { fieldPath } from "../../../core/rule";
 import { Code, CodeObject, isCodeList, Kept, mapParts } from "../../code/nodes";
@@ -18,7 +19,7 @@ export const ADDON: CceRecipe = {
   props(addon, hide) {
     const values = addon.block("values");
     const part = (name: string): Code => {
-      const own = parsed(values.string(`${name}_json`)) ?? values.map(name);
+      const own = parseJson(values.string(`${name}_json`)) ?? values.map(name);
       return isPlainObject(own) && Object.keys(own).length > 0
         ? new Kept(withoutSecrets(own as CodeObject, hide, name))
         : undefined;
@@ -72,14 +73,6 @@ export const PARTITION: CceRecipe = {
   adoptProps: () => ({ adopt: true }),
   compare: { sets: ["container_subnet_ids"] },
 };
-
-export function parsed(json: string | undefined): unknown {
-  try {
-    return JSON.parse(json ?? "");
-  } catch {
-    return undefined;
-  }
-}
 
 function metadata(object: Values): CodeObject {
   const own = (key: string): Code => {

@@ -1,6 +1,5 @@
-import { readYaml } from "../../../../cluster/yaml/read";
+import { yamlIn } from "../../../../cluster/yaml/embedded";
 import { Data, isPlainObject, withoutUnset } from "../../../../core/data";
-import { InputError } from "../../../../core/input";
 import { Inventory, Source, StateResource } from "../../../adoption";
 import { Values } from "../../../values";
 
@@ -65,12 +64,7 @@ function manifestsOf(resource: StateResource): Data[] {
 }
 
 function documentsIn(text: unknown): Data[] {
-  try {
-    return typeof text === "string" ? Array.from(readYaml(text), ({ value }) => value).filter(isPlainObject) : [];
-  } catch (error) {
-    if (error instanceof InputError) return [];
-    throw error;
-  }
+  return yamlIn(text)?.filter(isPlainObject) ?? [];
 }
 
 function asFluxObject(source: Source, object: Data): FluxObject[] {
