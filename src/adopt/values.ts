@@ -1,10 +1,24 @@
+import { isDeepStrictEqual } from "node:util";
 import { Data, isPlainObject } from "../core/data";
+import { survivesTerraform } from "../core/text";
 import { CodeObject } from "./code/nodes";
 
 /** Whether a state's value stands for "not set", as providers store zero values for those. */
 export function isUnset(value: unknown): boolean {
   if (Array.isArray(value)) return value.length === 0;
   return isPlainObject(value) ? Object.keys(value).length === 0 : !value;
+}
+
+/** Equal as JSON, where an unset field is no field, and neither realm nor prototype counts. */
+export function isSameJson(a: unknown, b: unknown): boolean {
+  const asJson = (value: unknown): unknown => JSON.parse(JSON.stringify(value ?? null));
+  return isDeepStrictEqual(asJson(a), asJson(b));
+}
+
+/** The text in base64, if a construct would encode it to the same again. */
+export function textInBase64(base64: string | undefined): string | undefined {
+  const text = Buffer.from(base64 ?? "", "base64").toString();
+  return Buffer.from(text).toString("base64") === base64 && survivesTerraform(text) ? text : undefined;
 }
 
 /** Reads a resource or a block of a state. What is missing, empty or of another type is `undefined`. */

@@ -9,6 +9,9 @@ export interface CodeObject {
   readonly [key: string]: Code;
 }
 
+/** cdktf would take text that holds this for one of its tokens. */
+export const TOKEN_MARK = "TfToken[";
+
 export type ProviderKind = "aws" | "azurerm" | "kubernetes" | "helm" | "rhcs" | "huaweicloud";
 
 /** A static member of one of the library's exports. With `args`, it is called. */

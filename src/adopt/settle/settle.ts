@@ -1,7 +1,7 @@
 import { Data, leavesOf } from "../../core/data";
 import { pathSteps } from "../../core/rule";
 import { Adoption, Claim, Difference, isInState, Refusal, titleOf } from "../adoption";
-import { Code, CodeObject, Commented, entriesOf, isCodeObject, Kept, partsOf } from "../code/nodes";
+import { Code, CodeObject, Commented, entriesOf, isCodeObject, Kept, partsOf, TOKEN_MARK } from "../code/nodes";
 import { shaped } from "../code/shaped";
 import { isUnset } from "../values";
 import { differencesOf } from "./differences";
@@ -110,7 +110,7 @@ export function withoutPaths(error: string): string {
 function holdsTokenMark(code: Code): boolean {
   return partsOf(code)
     .flatMap((part) => (isCodeObject(part) ? Object.keys(part) : [part]))
-    .some((part) => typeof part === "string" && part.includes("TfToken["));
+    .some((part) => typeof part === "string" && part.includes(TOKEN_MARK));
 }
 
 function merged(props: CodeObject, more: CodeObject): CodeObject {

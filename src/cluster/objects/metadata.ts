@@ -18,7 +18,7 @@ export interface ObjectMeta {
 // object deleted, and a finalizer that no controller knows blocks its deletion.
 const SERVER_FIELDS = `uid resourceVersion generation creationTimestamp deletionTimestamp deletionGracePeriodSeconds
   managedFields selfLink ownerReferences finalizers`;
-const LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
+export const LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 const MOST_ANNOTATION_BYTES = 256 * 1024;
 
 const SERVER_SCHEMAS = allOf(ANYTHING, SERVER_FIELDS);

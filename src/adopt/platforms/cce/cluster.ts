@@ -1,7 +1,7 @@
 import { parseJson } from "../../../core/json";
 import { CodeObject, Commented, Kept, Secret } from "../../code/nodes";
-import { Values } from "../../values";
-import { decoded, numberIn, prepaid } from "./machine";
+import { textInBase64, Values } from "../../values";
+import { numberIn, prepaid } from "./machine";
 import { byId, CceRecipe, Hide } from "./recipe";
 
 const DELETE_FLAGS = ["delete_evs", "delete_obs", "delete_sfs", "delete_efs"];
@@ -90,8 +90,8 @@ function masters(cluster: Values): CodeObject {
 function proxy(cluster: Values, hide: Hide): CodeObject | undefined {
   if (!cluster.string("authenticating_proxy_ca")) return undefined;
   const part = (key: string): Secret => {
-    const stored = cluster.string(`authenticating_proxy_${key}`) ?? "";
-    const form = decoded(stored) === stored ? "" : ", decoded from the state's base64";
+    const stored = cluster.string(`authenticating_proxy_${key}`);
+    const form = textInBase64(stored) === undefined ? "" : ", decoded from the state's base64";
     return hide(`authenticating_proxy_${key}`, form);
   };
   return { caCertificate: part("ca"), certificate: part("cert"), privateKey: part("private_key") };

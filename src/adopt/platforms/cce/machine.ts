@@ -1,6 +1,5 @@
-import { survivesTerraform } from "../../../core/text";
 import { Code, CodeObject, Secret } from "../../code/nodes";
-import { Values } from "../../values";
+import { textInBase64, Values } from "../../values";
 import { Hide } from "./recipe";
 
 // What pools and single nodes share.
@@ -82,19 +81,14 @@ export function numberIn(text: string | undefined): number | undefined {
   return text && Number.isFinite(Number(text)) ? Number(text) : undefined;
 }
 
-/** The text in base64, or the text itself, as the provider takes both. */
-export function decoded(stored: string): string {
-  const text = Buffer.from(stored, "base64").toString();
-  return Buffer.from(text).toString("base64") === stored && survivesTerraform(text) ? text : stored;
-}
-
 export function hasHashedScript(machine: Values): boolean {
   return ["preinstall", "postinstall"].some((key) => HASH.test(machine.block("extend_params").string(key) ?? ""));
 }
 
 function script(params: Values, key: string, hide: Hide): Code {
   const stored = params.string(key);
-  if (stored === undefined || !HASH.test(stored)) return stored && decoded(stored);
+  // The provider takes base64 or the text itself.
+  if (stored === undefined || !HASH.test(stored)) return textInBase64(stored) ?? stored;
   return hide(key, ", as text, byte for byte. The state has only its hash");
 }
 

@@ -1,8 +1,7 @@
 import { Data } from "../../../core/data";
-import { survivesTerraform } from "../../../core/text";
 import { Claim, StateResource } from "../../adoption";
 import { CodeObject, Commented } from "../../code/nodes";
-import { Values } from "../../values";
+import { textInBase64, Values } from "../../values";
 import { hardware, networkInterface } from "./hardware";
 
 /** What a launch template gives a pool's props and its `eks` block. Whatever is then missing becomes an override. */
@@ -24,7 +23,7 @@ export function templateProps(template: Values, group: Values): { props: CodeObj
     },
     options: {
       customAmiId: template.string("image_id"),
-      rawUserData: textOf(template.string("user_data")),
+      rawUserData: textInBase64(template.string("user_data")),
       volume: main && { deviceName: main.string("device_name"), ...volume(main.block("ebs")) },
       blockDevices: devices.filter((device) => device !== main).map(blockDevice),
       metadataOptions: {
@@ -56,12 +55,6 @@ export function templateClaim(source: StateResource, values: Data, keepsState: b
       ignored: ["region", ...(keepsState ? [] : ["update_default_version"])],
     },
   };
-}
-
-/** The text of user data, if it would be encoded to the same again. */
-function textOf(base64: string | undefined): string | undefined {
-  const text = Buffer.from(base64 ?? "", "base64").toString();
-  return Buffer.from(text).toString("base64") === base64 && survivesTerraform(text) ? text : undefined;
 }
 
 function blockDevice(device: Values): CodeObject {

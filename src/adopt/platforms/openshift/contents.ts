@@ -3,7 +3,7 @@ import { isBase64 } from "../../../core/text";
 import { DataUrlEncoding } from "../../../openshift/file-contents";
 import { decodeDataUrl, decompress, encodeAs, encodeBytes, isBase64Prefix } from "../../../openshift/ignition/data-url";
 import { DEFAULT_VERSION, isAtLeast } from "../../../openshift/versions";
-import { Code, CodeObject, Commented, Member, Secret, SideFile } from "../../code/nodes";
+import { Code, CodeObject, Commented, Member, Secret, SideFile, TOKEN_MARK } from "../../code/nodes";
 
 // From encoded contents to readable code that encodes them to the same bytes.
 
@@ -14,9 +14,6 @@ const MOST_BYTES = 128 * 1024 * 1024;
 const OWN_ENCODING = "Another encoding would reboot the nodes.";
 const FOREIGN_GZIP = "Compressed by another program. As text it would get other bytes, and reboot the nodes.";
 const FOREIGN_ESCAPES = "Encoded by hand. As text it would get other bytes, and reboot the nodes.";
-
-/** cdktf would take this for one of its tokens. */
-export const TOKEN_MARK = "TfToken[";
 
 export interface Surroundings {
   readonly hasFolder: boolean;

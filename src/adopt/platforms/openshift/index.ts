@@ -4,9 +4,10 @@ import { API_VERSION, Kind, poolLabel, ROLE_LABEL } from "../../../openshift/kin
 import { isOperatorsConfig } from "../../../openshift/rules/applied";
 import { releaseOf } from "../../../openshift/versions";
 import { Adopter, Adoption, Difference, Inventory, isInState, Source } from "../../adoption";
-import { ClusterReference, CodeObject, Commented, partsOf, Provider, Secret } from "../../code/nodes";
+import { CodeObject, Commented, partsOf, Secret, TOKEN_MARK } from "../../code/nodes";
 import { isUnset, Values } from "../../values";
-import { Surroundings, TOKEN_MARK } from "./contents";
+import { CLUSTER, KUBERNETES } from "../kubernetes";
+import { Surroundings } from "./contents";
 import { differencesFrom } from "./differences";
 import { findManifests, Found } from "./found";
 import { machineConfigProps } from "./machine-config";
@@ -79,7 +80,7 @@ function adoptionOf(found: Found, name: string, inventory: Inventory, secrets: S
     construct: `${kind}Manifest`,
     hint,
     props: {
-      cluster: new ClusterReference("kubernetes", "kubernetes", "cluster", {}),
+      cluster: CLUSTER,
       name,
       openshiftVersion,
       ...labelProps(kind, name, objectIn(metadata.labels)),
@@ -95,7 +96,7 @@ function adoptionOf(found: Found, name: string, inventory: Inventory, secrets: S
       output: holdsSecret(object) ? false : undefined,
     },
     adoptProps: { adopt: true },
-    providers: [new Provider("kubernetes", { configPath: "~/.kube/config" })],
+    providers: [KUBERNETES],
     claims: [
       {
         source,

@@ -1,8 +1,9 @@
 import { CRD_SCHEMAS } from "../../../generated/openshift-schemas";
 import { BUILT_IN_POOLS, poolLabel, ROLE_LABEL } from "../../../openshift/kinds";
 import { Code, CodeObject, Commented, isCodeList, isCodeObject } from "../../code/nodes";
+import { isSameJson } from "../../values";
 import { contentsOfBase64, Surroundings } from "./contents";
-import { isSame, objectIn, typedPart, unlessEmpty, whole } from "./typed";
+import { objectIn, typedPart, unlessEmpty, whole } from "./typed";
 
 export function poolProps(spec: CodeObject, name: string): CodeObject {
   const { machineConfigSelector, nodeSelector, maxUnavailable, paused, pinnedImageSets } = spec;
@@ -14,8 +15,8 @@ export function poolProps(spec: CodeObject, name: string): CodeObject {
   const [, percentage] = (typeof maxUnavailable === "string" && /^(\d+)%$/.exec(maxUnavailable)) || [];
   return {
     ...typedPart("MachineConfigPoolManifestProps", {
-      nodeSelector: isSame(nodeSelector, ownNodes) ? undefined : nodeSelector,
-      machineConfigSelector: isSame(machineConfigSelector, ownConfigs) ? undefined : machineConfigSelector,
+      nodeSelector: isSameJson(nodeSelector, ownNodes) ? undefined : nodeSelector,
+      machineConfigSelector: isSameJson(machineConfigSelector, ownConfigs) ? undefined : machineConfigSelector,
       maxUnavailable,
       maxUnavailablePercentage: percentage && Number(percentage),
       paused,
@@ -31,7 +32,7 @@ export function kubeletProps(spec: CodeObject): CodeObject {
   const { machineConfigPoolSelector, kubeletConfig, autoSizingReserved, logLevel, tlsSecurityProfile } = spec;
   const settings = Object.entries(objectIn(kubeletConfig));
   // The prop leaves out an empty map.
-  const typed = settings.filter(([key, value]) => whole("KubeletSettings", { [key]: value }) && !isSame(value, {}));
+  const typed = settings.filter(([key, value]) => whole("KubeletSettings", { [key]: value }) && !isSameJson(value, {}));
   const { type, custom } = objectIn(tlsSecurityProfile);
   return typedPart("KubeletConfigManifestProps", {
     ...poolChoice(machineConfigPoolSelector),
@@ -65,6 +66,6 @@ export function controllerProps(spec: CodeObject, surroundings: Surroundings): C
 function poolChoice(selector: Code): CodeObject {
   const [key = ""] = Object.keys(objectIn(objectIn(selector).matchLabels));
   const role = key.slice(poolLabel("").length);
-  if (role && isSame(selector, { matchLabels: { [poolLabel(role)]: "" } })) return { role };
+  if (role && isSameJson(selector, { matchLabels: { [poolLabel(role)]: "" } })) return { role };
   return { machineConfigPoolSelector: isCodeObject(selector) ? selector : undefined };
 }

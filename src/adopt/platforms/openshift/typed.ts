@@ -1,7 +1,7 @@
-import { isDeepStrictEqual } from "node:util";
 import { Field, ValueType } from "../../../core/shape-types";
 import { SHAPES } from "../../../generated/shapes";
 import { Code, CodeObject, entriesOf, isCodeList, isCodeObject, Secret } from "../../code/nodes";
+import { isSameJson } from "../../values";
 
 // Which parts of a manifest the props can hold. Their declared types decide.
 
@@ -50,12 +50,7 @@ export function typedPart(struct: string, object: CodeObject, asContents: AsCont
 export function whole(struct: string, value: Code): CodeObject | undefined {
   if (!isCodeObject(value)) return undefined;
   const isComplete = Object.entries(SHAPES[struct]).every(([name, { required }]) => !required || name in value);
-  return isComplete && isSame(typedPart(struct, value), value) ? value : undefined;
-}
-
-/** Whatever realm or prototype the two objects have. */
-export function isSame(one: Code, other: Code): boolean {
-  return isDeepStrictEqual(JSON.parse(JSON.stringify(one ?? null)), JSON.parse(JSON.stringify(other ?? null)));
+  return isComplete && isSameJson(typedPart(struct, value), value) ? value : undefined;
 }
 
 function takesEmpty({ content, mayBeEmpty }: Field): boolean {

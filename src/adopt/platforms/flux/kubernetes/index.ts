@@ -1,20 +1,17 @@
+import { LAST_APPLIED } from "../../../../cluster/objects/metadata";
 import { Data } from "../../../../core/data";
 import { secretNameOf } from "../../../../flux/kubernetes/objects";
 import { FluxScope } from "../../../../flux/props";
 import { Adopter, Adoption, Difference, Inventory, Refusal, StateResource } from "../../../adoption";
-import { ClusterReference, CodeObject, Commented, Kept, Provider } from "../../../code/nodes";
+import { CodeObject, Commented, Kept } from "../../../code/nodes";
 import { Values } from "../../../values";
+import { CLUSTER, HELM, KUBERNETES } from "../../kubernetes";
 import { EXISTING_INSTALL } from "../code";
 import { Configuration, configurationsOf } from "./configurations";
 import { FluxObject, fluxObjectsIn, keyOf, objectsInValues, RELEASE } from "./objects";
 import { configurationProps, sourceKindOf } from "./props";
 import { claimRelease, holding, releaseOf } from "./releases";
 import { AdoptedSecret, adoptSecret, SECRET } from "./secret";
-
-const KUBECONFIG = { configPath: "~/.kube/config" };
-const HELM = new Provider("helm", { kubernetes: KUBECONFIG });
-const KUBERNETES = new Provider("kubernetes", KUBECONFIG);
-const CLUSTER = new ClusterReference("kubernetes", "kubernetes", "cluster", {});
 
 const VERBATIM = new Commented(
   true,
@@ -24,7 +21,6 @@ const NO_DESTROY = new Commented(
   { preventDestroy: true },
   "If the takeover failed, Terraform would replace the release, and Flux would prune.",
 );
-const DEFAULT_ANNOTATION = "kubectl.kubernetes.io/last-applied-configuration";
 
 export const adoptOnKubernetes: Adopter = (inventory) => {
   const { configurations, refusals } = configurationsOf(fluxObjectsIn(inventory));
@@ -136,7 +132,7 @@ function asWritten({ kind, name, namespace, spec }: FluxObject): Data {
 function notesOn(object: FluxObject): string[] {
   const { metadata, version } = object;
   const keys = Object.keys({ ...metadata.map("labels"), ...metadata.map("annotations") }).filter(
-    (key) => key !== DEFAULT_ANNOTATION,
+    (key) => key !== LAST_APPLIED,
   );
   return [
     ...(keys.length > 0

@@ -1,11 +1,10 @@
-import { isDeepStrictEqual } from "node:util";
 import { compact, Data } from "../../../../core/data";
 import { kustomizationSpecOf, ObjectsSpec, sourceSpecOf } from "../../../../flux/kubernetes/objects";
 import { FluxKustomization } from "../../../../flux/props";
 import { joinedName, Source } from "../../../../flux/spec";
 import { Code, CodeObject, Member } from "../../../code/nodes";
 import { asText } from "../../../code/shaped";
-import { Values } from "../../../values";
+import { isSameJson, Values } from "../../../values";
 import { CREDENTIAL_CLASSES, durationOf, sourceCode, SourceFactory } from "../code";
 import { Configuration } from "./configurations";
 import { FluxObject } from "./objects";
@@ -66,12 +65,6 @@ export function configurationProps(
 export function sourceKindOf({ kind, spec }: FluxObject): Source["kind"] {
   if (kind === "Bucket") return spec.string("provider") === "azure" ? "blob" : "bucket";
   return kind === "GitRepository" ? "git" : "oci";
-}
-
-/** Equal as JSON, where an unset field is no field. */
-export function isSameJson(a: unknown, b: unknown): boolean {
-  const asJson = (value: unknown): unknown => JSON.parse(JSON.stringify(value ?? null));
-  return isDeepStrictEqual(asJson(a), asJson(b));
 }
 
 function remainderOf({ spec }: FluxObject, written: Data): CodeObject | undefined {

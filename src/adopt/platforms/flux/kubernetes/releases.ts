@@ -3,9 +3,8 @@ import { toYaml } from "../../../../cluster/yaml/write";
 import { Data, sortByText } from "../../../../core/data";
 import { plainValue } from "../../../../core/template";
 import { Claim, Difference, StateResource } from "../../../adoption";
-import { Values } from "../../../values";
+import { isSameJson, Values } from "../../../values";
 import { FluxObject, isOurRelease, objectsInValues, RELEASE } from "./objects";
-import { isSameJson } from "./props";
 
 /** The release of our chart that has this role for a source, if the state has it. */
 export function releaseOf(
