@@ -1,6 +1,6 @@
 import { requirementsOf } from "../../cluster/objects/selectors";
 import { groupBy } from "../../core/data";
-import { API_VERSION, BUILT_IN_POOLS, poolLabel, ROLE_LABEL } from "../../openshift/kinds";
+import { API_VERSION, BUILT_IN_POOLS, poolLabel, ROLE_LABEL, usualConfigSelector } from "../../openshift/kinds";
 import { review } from "../../openshift/review";
 import { Subject } from "../../openshift/subject";
 import { fleetOf, isVisible, Member, Pool, roleOf } from "../../openshift/together/pools";
@@ -173,9 +173,7 @@ function usualPool(name: string, release: string): Subject {
   const object = {
     apiVersion: API_VERSION,
     metadata: { name, labels: { [poolLabel(name)]: "" } },
-    spec: {
-      machineConfigSelector: { matchExpressions: [{ key: ROLE_LABEL, operator: "In", values: ["worker", name] }] },
-    },
+    spec: { machineConfigSelector: usualConfigSelector(name) },
   };
   return review(object, "MachineConfigPool", { release, isApplied: false, isTyped: () => false }).subject;
 }

@@ -1,4 +1,4 @@
-import { BUILT_IN_POOLS } from "../../openshift/kinds";
+import { BUILT_IN_POOLS, usualNodeSelector } from "../../openshift/kinds";
 import { isOpaque } from "../opaque";
 import { ImpactEffect } from "../report";
 import { verdictOf } from "../verdict";
@@ -56,9 +56,8 @@ function movedNodes(pair: Pair, pool: PoolLayout, worker: PoolLayout, rollout: R
     const note = "only nodes that have the pool's label move to it, and the input does not show their labels";
     return rollout.causesBetween(worker.after, pool.after).map((cause) => ({ ...asItIsIn(pool, cause), note }));
   }
-  const usual = BUILT_IN_POOLS.includes(pair.name ?? "") && {
-    matchLabels: { [`node-role.kubernetes.io/${pair.name}`]: "" },
-  };
+  const { name = "" } = pair;
+  const usual = BUILT_IN_POOLS.includes(name) && usualNodeSelector(name);
   const [before, after] = [pair.before, pair.after].map((data) => valueAt(data, NODE_SELECTOR) ?? usual);
   if (!pair.after || isSame(before, after)) return [];
   const { effect } = usual ? { effect: UNKNOWN } : verdictOf(rollout.causesBetween(worker.after, pool.after));

@@ -43,7 +43,7 @@ export const FILES = "spec.config.storage.files";
 export const UNITS = "spec.config.systemd.units";
 export const USERS = "spec.config.passwd.users";
 export const LINKS = "spec.config.storage.links";
-export const REGISTRIES_CONF = "/etc/containers/registries.conf";
+const REGISTRIES_CONF = "/etc/containers/registries.conf";
 
 /** The first release that does each thing. */
 export const SINCE = {

@@ -3,7 +3,7 @@ import { requirementsOf } from "../../cluster/objects/selectors";
 import { eachSet } from "../../core/checks";
 import { Data, nonEmpty, unlessEmpty } from "../../core/data";
 import { isKnown, isToken } from "../../core/tokens";
-import { BUILT_IN_POOLS, poolLabel, ROLE_LABEL } from "../kinds";
+import { BUILT_IN_POOLS, poolLabel, ROLE_LABEL, usualConfigSelector, usualNodeSelector } from "../kinds";
 import { MachineConfigPoolManifest, MachineConfigPoolManifestProps } from "../machine-config-pool";
 import { PoolSettingProps } from "../pool-setting";
 import { propsAgree } from "../rules/props";
@@ -12,9 +12,6 @@ import { Drafting } from "./drafting";
 export function resolvePool(props: MachineConfigPoolManifestProps, drafting: Drafting): Data {
   const { name, maxUnavailable, maxUnavailablePercentage: percentage, paused, configuration } = props;
   onlyOne({ maxUnavailable, maxUnavailablePercentage: percentage }, drafting);
-  const ownConfigs: LabelSelector = BUILT_IN_POOLS.includes(name)
-    ? { matchLabels: { [ROLE_LABEL]: name } }
-    : { matchExpressions: [{ key: ROLE_LABEL, operator: "In", values: ["worker", name] }] };
   const fromName = { prop: "name", isWhole: true };
   const pinned = nonEmpty(drafting.needed("pinnedImageSets", props.pinnedImageSets));
   return drafting.from(
@@ -22,10 +19,9 @@ export function resolvePool(props: MachineConfigPoolManifestProps, drafting: Dra
     {
       machineConfigSelector:
         selectorOf("machineConfigSelector", props.machineConfigSelector, drafting) ??
-        drafting.from(fromName, ownConfigs),
+        drafting.from(fromName, usualConfigSelector(name)),
       nodeSelector:
-        selectorOf("nodeSelector", props.nodeSelector, drafting) ??
-        drafting.from(fromName, { matchLabels: { [`node-role.kubernetes.io/${name}`]: "" } }),
+        selectorOf("nodeSelector", props.nodeSelector, drafting) ?? drafting.from(fromName, usualNodeSelector(name)),
       maxUnavailable: percentage === undefined ? maxUnavailable : `${percentage}%`,
       paused,
       pinnedImageSets: pinned?.map((set, index) =>

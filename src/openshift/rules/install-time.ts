@@ -9,7 +9,7 @@ import { CONFIG, itemsAt, ManifestRule, SOURCES, STORAGE } from "./shared";
 
 const INSTALL_ONLY = "it is install-time only, and any change to it degrades a running pool";
 const WAIVE = "waive this if the pool is installed with it";
-const CORE_FIELDS = ["name", "sshAuthorizedKeys", "passwordHash"];
+export const CORE_FIELDS = ["name", "sshAuthorizedKeys", "passwordHash"];
 
 const onlyCore: ManifestRule = {
   id: "MCO-036",

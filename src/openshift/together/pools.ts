@@ -1,7 +1,7 @@
 import { LabelRequirement } from "../../cluster/label-selector";
 import { meets, requirementsOf } from "../../cluster/objects/selectors";
 import { groupBy, sortByText, holdsToken } from "../../core/data";
-import { API_GROUP, BUILT_IN_POOLS, Kind, poolLabel, ROLE_LABEL } from "../kinds";
+import { API_GROUP, BUILT_IN_POOLS, Kind, poolLabel, ROLE_LABEL, usualConfigSelector } from "../kinds";
 import { Subject } from "../subject";
 import { isAtLeast } from "../versions";
 
@@ -113,8 +113,8 @@ function outlineOf(name: string, isBuiltIn: boolean): PoolOutline {
     ...(isBuiltIn && { [`${API_GROUP}/mco-built-in`]: "" }),
     ...(isBuiltIn && name !== "worker" && { [`operator.${API_GROUP}/required-for-upgrade`]: "" }),
   };
-  const values = isBuiltIn ? [name] : ["worker", name];
-  return { name, isKnown: isBuiltIn, labels, configs: [{ key: ROLE_LABEL, operator: "In", values }] };
+
+  return { name, isKnown: isBuiltIn, labels, configs: requirementsOf(usualConfigSelector(name)) };
 }
 
 /** By name, byte for byte. From 4.15, those of the worker role come first, so that a custom pool's own win. */

@@ -1,4 +1,5 @@
 import { ignitionVersionFor } from "../../../openshift/resolve/machine-config";
+import { CORE_FIELDS } from "../../../openshift/rules/install-time";
 import { Code, CodeObject, Commented, isCodeList, isCodeObject, Secret } from "../../code/nodes";
 import { contentsOf, rawContentsOf, Surroundings } from "./contents";
 import { hasOnly, objectIn, typedPart, unlessEmpty, whole } from "./typed";
@@ -126,7 +127,7 @@ function unitOf(entry: Code): CodeObject | undefined {
 }
 
 function coreUserOf(user: Code): CodeObject | undefined {
-  if (!hasOnly(user, ["name", "sshAuthorizedKeys", "passwordHash"]) || user.name !== "core") return undefined;
+  if (!hasOnly(user, CORE_FIELDS) || user.name !== "core") return undefined;
   const { name, ...login } = user;
   if (isCodeList(login.sshAuthorizedKeys) && login.sshAuthorizedKeys.length === 0) return undefined;
   return whole("MachineConfigManifestProps", { name, ...login }) && unlessEmpty(login);

@@ -1,5 +1,5 @@
 import { CRD_SCHEMAS } from "../../../generated/openshift-schemas";
-import { BUILT_IN_POOLS, poolLabel, ROLE_LABEL } from "../../../openshift/kinds";
+import { BUILT_IN_POOLS, poolLabel, usualConfigSelector, usualNodeSelector } from "../../../openshift/kinds";
 import { Code, CodeObject, Commented, isCodeList, isCodeObject } from "../../code/nodes";
 import { isSameJson } from "../../values";
 import { contentsOfBase64, Surroundings } from "./contents";
@@ -7,22 +7,19 @@ import { objectIn, typedPart, unlessEmpty, whole } from "./typed";
 
 export function poolProps(spec: CodeObject, name: string): CodeObject {
   const { machineConfigSelector, nodeSelector, maxUnavailable, paused, pinnedImageSets } = spec;
-  const isBuiltIn = BUILT_IN_POOLS.includes(name);
-  const ownConfigs = isBuiltIn
-    ? { matchLabels: { [ROLE_LABEL]: name } }
-    : { matchExpressions: [{ key: ROLE_LABEL, operator: "In", values: ["worker", name] }] };
-  const ownNodes = { matchLabels: { [`node-role.kubernetes.io/${name}`]: "" } };
   const [, percentage] = (typeof maxUnavailable === "string" && /^(\d+)%$/.exec(maxUnavailable)) || [];
   return {
     ...typedPart("MachineConfigPoolManifestProps", {
-      nodeSelector: isSameJson(nodeSelector, ownNodes) ? undefined : nodeSelector,
-      machineConfigSelector: isSameJson(machineConfigSelector, ownConfigs) ? undefined : machineConfigSelector,
+      nodeSelector: isSameJson(nodeSelector, usualNodeSelector(name)) ? undefined : nodeSelector,
+      machineConfigSelector: isSameJson(machineConfigSelector, usualConfigSelector(name))
+        ? undefined
+        : machineConfigSelector,
       maxUnavailable,
       maxUnavailablePercentage: percentage && Number(percentage),
       paused,
       pinnedImageSets: isCodeList(pinnedImageSets) ? pinnedImageSets.map((set) => objectIn(set).name) : undefined,
     }),
-    lifecycle: isBuiltIn
+    lifecycle: BUILT_IN_POOLS.includes(name)
       ? new Commented({ preventDestroy: true }, "The cluster cannot do without this pool.")
       : undefined,
   };
