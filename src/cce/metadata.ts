@@ -1,6 +1,5 @@
 import { SOURCE } from "../cluster/cce/rules/shared";
 import { checkAnnotations, checkLabels } from "../cluster/objects/metadata";
-import { matches } from "../core/checks";
 import { stringExpression } from "../core/expression";
 import { ownArgument } from "../core/lifecycle";
 import { Finding, RuleInfo } from "../core/rule";
@@ -20,10 +19,6 @@ export const objectNames: RuleInfo = {
   fix: "use up to 63 lower-case letters, digits and -, with a letter or digit at each end",
   source: SOURCE.code("namespace"),
 };
-
-export function checkDnsLabel(path: string, value: string | undefined): Finding[] {
-  return matches(path, value, /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/);
-}
 
 export function checkMetadata({ labels, annotations }: Metadata): Finding[] {
   return [...checkLabels("labels", labels), ...checkAnnotations("annotations", annotations)];

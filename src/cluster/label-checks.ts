@@ -5,6 +5,7 @@ import { Taint } from "./taint";
 
 const NAME = /^[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?$/;
 export const DNS_SUBDOMAIN = /^(?=.{1,253}$)[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$/;
+export const DNS_LABEL = /^[a-z\d]([-a-z\d]{0,61}[a-z\d])?$/;
 const NAME_SYNTAX = "up to 63 letters, digits, -, _ and ., with a letter or digit at each end";
 
 /** Checks the Kubernetes syntax of the key of a label or a taint. */

@@ -1,6 +1,7 @@
+import { DNS_LABEL } from "../../cluster/label-checks";
 import { matches } from "../../core/checks";
 import { Rule } from "../../core/rule";
-import { checkDnsLabel, checkMetadata, objectNames } from "../metadata";
+import { checkMetadata, objectNames } from "../metadata";
 import { CceNamespaceProps } from "./construct";
 
 const names: Rule<{ readonly props: CceNamespaceProps }> = {
@@ -10,7 +11,7 @@ const names: Rule<{ readonly props: CceNamespaceProps }> = {
     if ((name === undefined) === (namePrefix === undefined)) {
       yield { path: "name", value: name, fix: "give `name` or `namePrefix`, and not both" };
     }
-    yield* checkDnsLabel("name", name);
+    yield* matches("name", name, DNS_LABEL);
     const fix = "use up to 63 lower-case letters, digits and -, with a letter or digit first";
     yield* matches("namePrefix", namePrefix, /^[a-z0-9][-a-z0-9]{0,62}$/, fix);
     yield* checkMetadata(props);

@@ -1,8 +1,9 @@
 import { SOURCE } from "../../cluster/cce/rules/shared";
-import { integerIn, oneOf } from "../../core/checks";
+import { DNS_LABEL } from "../../cluster/label-checks";
+import { integerIn, matches, oneOf } from "../../core/checks";
 import { Rule } from "../../core/rule";
 import { knownItems } from "../../core/tokens";
-import { checkDnsLabel, checkMetadata, objectNames } from "../metadata";
+import { checkMetadata, objectNames } from "../metadata";
 import { CcePvcProps } from "./construct";
 
 type PvcRule = Rule<{ readonly props: CcePvcProps }>;
@@ -10,8 +11,8 @@ type PvcRule = Rule<{ readonly props: CcePvcProps }>;
 const names: PvcRule = {
   ...objectNames,
   check: ({ props }) => [
-    ...checkDnsLabel("name", props.name),
-    ...checkDnsLabel("namespace", props.namespace),
+    ...matches("name", props.name, DNS_LABEL),
+    ...matches("namespace", props.namespace, DNS_LABEL),
     ...checkMetadata(props),
   ],
 };

@@ -126,6 +126,6 @@ function durationOf(duration: string | undefined, { verbatim }: ObjectsSpec): st
   return verbatim ? duration : `${secondsOf(duration)}s`;
 }
 
-export function accountNameOf({ name }: Pick<FluxSpec, "name">): string {
+function accountNameOf({ name }: Pick<FluxSpec, "name">): string {
   return `${name}-applier`;
 }

@@ -1,7 +1,6 @@
 import { compact } from "../../core/data";
-import { stringExpression } from "../../core/expression";
+import { toJson } from "../../core/expression";
 import { toBase64 } from "../../core/text";
-import { isToken } from "../../core/tokens";
 import { Credentials, Source } from "../spec";
 import { capture, withSecretsMarked } from "../values";
 
@@ -52,6 +51,5 @@ export function secretContentsOf(source: Source): SecretContents {
 
 function dockerConfigOf(url: string, username: string = "", password: string = ""): string {
   const host = capture(/^oci:\/\/([^/]+)/, url);
-  const config = { auths: { [host]: { username, password, auth: toBase64(`${username}:${password}`) } } };
-  return [host, username, password].some(isToken) ? stringExpression`jsonencode(${config})` : JSON.stringify(config);
+  return toJson({ auths: { [host]: { username, password, auth: toBase64(`${username}:${password}`) } } });
 }

@@ -1,7 +1,8 @@
+import { DNS_LABEL } from "../../cluster/label-checks";
 import { eachSet, matches } from "../../core/checks";
 import { Finding } from "../../core/rule";
 import { isKnown, isToken } from "../../core/tokens";
-import { DNS_LABEL, FluxRule, LABEL_FIX, SOURCES } from "./shared";
+import { FluxRule, LABEL_FIX, SOURCES } from "./shared";
 import { holdsSecret, onUrl, schemeOf, sshFormOf } from "./urls";
 
 // Where a source is.

@@ -1,11 +1,11 @@
 import { checkAzureId } from "../../cluster/azure-id";
-import { DNS_SUBDOMAIN } from "../../cluster/label-checks";
+import { DNS_LABEL, DNS_SUBDOMAIN } from "../../cluster/label-checks";
 import { checkName } from "../../cluster/objects/metadata";
 import { matches, repeats } from "../../core/checks";
 import { isKnown, isToken, literalText } from "../../core/tokens";
 import { FluxScope } from "../props";
 import { CONTROLLERS_NAMESPACE, joinedName } from "../spec";
-import { DNS_LABEL, FluxRule, kustomizationsOf, LABEL_FIX, MANUAL, SOURCES } from "./shared";
+import { FluxRule, kustomizationsOf, LABEL_FIX, MANUAL, SOURCES } from "./shared";
 
 const AZURE_NAME = /^[a-z\d]([-a-z\d]{0,28}[a-z\d])?$/;
 

@@ -17,7 +17,6 @@ export const SOURCES = {
   oci: "https://fluxcd.io/flux/components/source/ocirepositories/",
 };
 
-export const DNS_LABEL = /^[a-z\d]([-a-z\d]{0,61}[a-z\d])?$/;
 export const LABEL_FIX = "use up to 63 lower-case letters, digits and inner hyphens";
 
 /** Each kustomization with its path. */

@@ -1,7 +1,6 @@
 import { KubeletSettings } from "../../../cluster/kubelet";
 import { sortKeys } from "../../../core/data";
-import { stringExpression } from "../../../core/expression";
-import { isToken } from "../../../core/tokens";
+import { joinWithCommas } from "../../../core/expression";
 import { parseDuration } from "../../../core/units";
 import { taintText } from "../../taint-text";
 import { Bootstrap } from "./types";
@@ -65,7 +64,7 @@ export function withAllHardThresholds(kubelet: KubeletSettings): KubeletSettings
 }
 
 function flagValue(value: unknown, separator: string): string {
-  if (Array.isArray(value)) return isToken(value) ? stringExpression`join(",", ${value})` : value.join(",");
+  if (Array.isArray(value)) return joinWithCommas(value) ?? "";
   if (typeof value !== "object" || value === null) return String(value);
   return Object.entries(value)
     .map((entry) => entry.join(separator))
