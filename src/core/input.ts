@@ -92,7 +92,7 @@ export function isFolder(path: string): boolean {
 
 /** Notes a file in `seen`, so that one that is named twice, or by a link too, is read once. A pipe has no real path. */
 export function isFirstRead(file: string, seen: Set<string>): boolean {
-  const mayBePipe = file === STANDARD_INPUT || file.startsWith("/dev/");
+  const mayBePipe = file === STANDARD_INPUT || /^\/(dev|proc)\//.test(file);
   return addIfNew(seen, mayBePipe ? file : withFileErrors(() => realpathSync(file)));
 }
 
