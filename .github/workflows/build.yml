@@ -34,6 +34,8 @@ jobs:
         run: npm run lint
       - name: Unit tests
         run: npm test -- --ci
+      - name: The released API still holds
+        run: npm run compat
       - name: Package
         run: npm run package
       - name: Upload

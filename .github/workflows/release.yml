@@ -33,6 +33,8 @@ jobs:
         run: npm run lint
       - name: Unit tests
         run: npm test -- --ci
+      - name: The released API still holds
+        run: npm run compat
       - name: Take the version from the tag
         run: npm version --no-git-tag-version --allow-same-version "$GITHUB_REF_NAME"
       - name: Package

@@ -48,6 +48,7 @@ const CHECKS: Step[] = [
   },
   { name: "Lint", run: "npm run lint" },
   { name: "Unit tests", run: "npm test -- --ci" },
+  { name: "The released API still holds", run: "npm run compat" },
 ];
 // jsii compiles the version into the code, so this comes before the compile.
 const SET_VERSION: Step = {
