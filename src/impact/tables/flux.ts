@@ -6,7 +6,7 @@ const CONTAINERS = "https://github.com/hashicorp/terraform-provider-azurerm/blob
 const CONFIGURATION = `${CONTAINERS}/kubernetes_flux_configuration_resource.go`;
 const EXTENSION = `${CONTAINERS}/kubernetes_cluster_extension_resource.go`;
 const SOURCES = "https://fluxcd.io/flux/components/source/";
-export const KUSTOMIZATIONS = "https://fluxcd.io/flux/components/kustomize/kustomizations/";
+const KUSTOMIZATIONS = "https://fluxcd.io/flux/components/kustomize/kustomizations/";
 export const PRUNING = `${KUSTOMIZATIONS}#prune`;
 
 export const PRUNE_OFF_FIRST = "Turn prune off and apply, then make this change, and then turn prune on again.";
