@@ -49,7 +49,7 @@ export function changeOf(
 /** The advice for a resource that is deleted while `successor` makes the same thing. */
 export function moveInstead({ address, stack }: Resource, successor: Resource, noun: string): string {
   return successor.stack === stack
-    ? `${successor.address} is the same ${noun}. Keep it with a moved block from ${address}.`
+    ? `Keep it with a moved block from ${address} to ${successor.address}, which is the same ${noun}.`
     : `The stack ${successor.stack} has the same ${noun}. Import it there, and remove it from this state.`;
 }
 

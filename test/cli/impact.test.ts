@@ -244,3 +244,15 @@ test("the manual shows a real report, from a command that loads neither cdktf no
   expect(stderr).toBe("[]\n");
   expect(/```text\n(EFFECT.*?)```/s.exec(readFileSync("docs/impact.md", "utf8"))?.[1]).toBe(stdout);
 });
+
+test("one folder alone is told that two are compared", () => {
+  expect(impact(folderWith())).toMatchObject({ status: 2, stderr: expect.stringContaining("impact BEFORE AFTER") });
+});
+
+test("the table names the stacks when changes are in several", () => {
+  const fleet = (sizeGiB: number) =>
+    synthFolder((app) =>
+      ["east", "west"].map((name) => addPool(stackWithProviders(app, name), "eks", { disk: { sizeGiB } })),
+    );
+  expect(impact(fleet(80), fleet(100)).stdout).toMatch(/^roll +east: EKS node group web-\*.*\nroll +west: EKS/m);
+});

@@ -27,7 +27,10 @@ describe.each<[string, Data, string]>([
       planned("kubernetes_manifest.b", null, { manifest }),
     );
     for (const { changes } of [fromPlan, ofSynths(manifests({ a: manifest }), manifests({ b: manifest }))])
-      expect(changes[0]).toMatchObject({ effect, saferWay: expect.stringMatching(/moved block from \w+\.a\./) });
+      expect(changes[0]).toMatchObject({
+        effect,
+        saferWay: expect.stringMatching(/moved block from \w+\.a to \w+\.b,/),
+      });
   });
 
   test("is no change with that block", () => {

@@ -156,6 +156,27 @@ describe("two synths", () => {
     );
   });
 
+  test("give advice in which an address keeps its case", () => {
+    const named = (id: string) => (stack: TerraformStack) => addPool(stack, "aks", { name: "web" }, id);
+    expect(between(named("a"), named("b")).toText()).toMatch(
+      /Safer: Keep it .* to azurerm_kubernetes_cluster_node_pool\.b_/,
+    );
+  });
+
+  test("say how to keep a pool that may have been renamed, and nothing of one that only goes", () => {
+    const named = (id: string) => (stack: TerraformStack) => addPool(stack, "eks", {}, id);
+    expect(between(named("a"), named("b")).changes[0].saferWay).toContain("If its construct was renamed");
+    expect(between(named("a"), () => undefined).changes[0].saferWay ?? "").not.toContain("renamed");
+  });
+
+  test("give the range of an autoscaled group that goes, and not the size that it started with", () => {
+    const [{ nodes }] = between(
+      (stack) => addPool(stack, "eks", scaled(0, 4)),
+      () => undefined,
+    ).changes;
+    expect(nodes).toEqual({ min: 0, max: 4 });
+  });
+
   test("cannot know an import, a module, a count or another region", () => {
     const pool = (stack: TerraformStack) => addPool(stack, "eks");
     const module = (size: number) => (stack: TerraformStack) =>

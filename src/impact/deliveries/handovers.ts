@@ -25,8 +25,8 @@ export function handoversIn({ before, after }: ClusterObjects, resources: readon
 
 export function adviceOn({ from, to }: Handover): string {
   return from.type === to.type && from.action === "delete" && to.action === "create"
-    ? `${to.address} has the same object. Keep it with a moved block from ${from.address}.`
-    : `${to.address} has the same object. Import it there, and have ${from.address} let go of it without deleting it.`;
+    ? `Keep it with a moved block from ${from.address} to ${to.address}, which has the same object.`
+    : `Import the object into ${to.address}, and have ${from.address} let go of it without deleting it.`;
 }
 
 function identityOf(object: Data): string {

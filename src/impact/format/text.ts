@@ -26,9 +26,13 @@ export function asTerminalText(assessment: Assessment, hasColour: boolean): stri
 }
 
 function table(changes: readonly ImpactChange[], paint: Paint): string[] {
+  // The stacks of a fleet repeat their pools' names.
+  const hasStacks = new Set(changes.map(({ stack }) => stack)).size > 1;
+  const whatOf = (change: ImpactChange): string =>
+    hasStacks && change.stack !== undefined ? `${change.stack}: ${titleOf(change)}` : titleOf(change);
   const rows = [
     ["EFFECT", "WHAT", "NODES"],
-    ...changes.map((change) => [change.effect, printable(titleOf(change)), nodesOf(change)]),
+    ...changes.map((change) => [change.effect, printable(whatOf(change)), nodesOf(change)]),
   ];
   const widthOf = (column: number): number =>
     Math.min(

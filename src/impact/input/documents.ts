@@ -1,6 +1,7 @@
 import { Data, isPlainObject } from "../../core/data";
+import { isFolder } from "../../core/input";
 import { jsonObjectsIn } from "../../core/json";
-import { SHOW_COMMAND, Source, textOf, UnusableInput } from "./source";
+import { about, SHOW_COMMAND, Source, textOf, UnusableInput } from "./source";
 
 // Tells the JSON that people have at hand apart.
 
@@ -28,6 +29,11 @@ export function kindOf(document: Data): DocumentKind {
 }
 
 export function planIn(source: Source): Data {
+  if (source.text === undefined && about(source.name, () => isFolder(source.name)))
+    throw new UnusableInput(
+      source.name,
+      "it is a folder, of which two are compared; run: managed-k8s impact BEFORE AFTER",
+    );
   const text = textOf(source);
   const documents = documentsIn(text);
   const plans = documents.filter((document) => kindOf(document) === "plan");

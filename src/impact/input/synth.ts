@@ -85,7 +85,14 @@ function resourceOf(address: string, pairOf: (address: string) => (Written | und
       ),
     instances: old && instancesOf(old.block, old.side.evaluator),
   };
-  if (!wanted) return { ...common, action: isForgotten(address, later) ? "forget" : "delete", before: values };
+  if (!wanted) {
+    // A size that is left to an autoscaler is no longer what the code says.
+    const before = withLiveValues(
+      values,
+      ignoredPaths(lifecycle, [values]).filter(([key]) => key === "scaling_config"),
+    );
+    return { ...common, action: isForgotten(address, later) ? "forget" : "delete", before };
+  }
   if (!old) {
     const isImported = objectsIn(later.import).some(({ to }) => to === address);
     const doubts = isImported

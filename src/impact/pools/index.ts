@@ -21,7 +21,7 @@ export function poolChanges(ofType: ResourcesOfType): ImpactChange[] {
   return [
     ...changesOf(ofType("aws_eks_node_group"), eksPlatform(ofType("aws_launch_template"))),
     ...changesOf(ofType("azurerm_kubernetes_cluster_node_pool"), aksPlatform),
-    ...changesOf(clusters.map(defaultPoolOf), aksDefaultPlatform),
+    ...clusters.flatMap((cluster) => changesOf([defaultPoolOf(cluster)], aksDefaultPlatform)),
     ...clusters.flatMap((cluster) => aksClusterChange(cluster) ?? []),
     ...changesOf(machinePools, rosaPlatform(configs)),
     ...unattached.flatMap((config) => changesOf([config], { table: ROSA_CONFIGS[config.type] })),
@@ -38,8 +38,11 @@ function changesOf(pools: readonly Resource[], platform: Platform): ImpactChange
     );
     return created.get(identity)?.[0];
   };
+  const growing = new Set(pools.filter(({ action }) => action === "create").map(({ stack }) => stack));
   // Only another resource can touch a pool that does not change itself.
   return pools.flatMap((pool) =>
-    pool.action === "none" && !platform.refine ? [] : (poolChange(pool, platform, successorOf) ?? []),
+    pool.action === "none" && !platform.refine
+      ? []
+      : (poolChange(pool, platform, successorOf, growing.has(pool.stack)) ?? []),
   );
 }

@@ -10,11 +10,15 @@ import { Platform, Size } from "./platform";
 
 const { NONE, IN_PLACE, NEW_NODES_ONLY, SCALE_DOWN, ROLL, REPLACE, REJECTED } = ImpactEffect;
 
-/** `successorOf` finds a new resource that is the same pool. */
+const IF_RENAMED =
+  "If its construct was renamed, give it the old name and a moved block for each of its resources. If not, apply the new pool first, as Terraform does not wait for it.";
+
+/** `successorOf` finds a new resource that is the same pool. `hasNewPool` says whether its stack gets any. */
 export function poolChange(
   pool: Resource,
   platform: Platform,
   successorOf: (identity: string) => Resource | undefined,
+  hasNewPool: boolean,
 ): ImpactChange | undefined {
   const { table, whenCreated } = platform;
   const sizes = (): Size[] =>
@@ -36,6 +40,7 @@ export function poolChange(
   }
   const change = changeOf(pool, table.kind, causes) as ImpactChange;
   const successor = pool.action === "delete" && identity ? successorOf(identity) : undefined;
+  const mayBeRenamed = pool.action === "delete" && hasNewPool && platform.sizeOf !== undefined;
   const [before, after] = sizes();
   // A plan may still give the live size for after the apply.
   const target = after.max === undefined ? { count: platform.startsWith?.(pool.after) ?? after.count } : after;
@@ -49,7 +54,7 @@ export function poolChange(
         ? { newFirst: Boolean(pool.createsFirst), startsWith: platform.startsWith?.(pool.configured) }
         : undefined,
     notes: nonEmpty(platform.notesOf?.(pool, causes)),
-    saferWay: successor ? moveInstead(pool, successor, "pool") : change.saferWay,
+    saferWay: successor ? moveInstead(pool, successor, "pool") : mayBeRenamed ? IF_RENAMED : change.saferWay,
   };
 }
 
