@@ -131,7 +131,7 @@ function describe({ construct, id, claims, waived, added, notes }: Settled, show
 function countsOf(sources: readonly Source[]): Record<string, number> {
   const counts = new Map<string, number>();
   for (const source of sources) {
-    const kind = String(isInState(source) ? source.type : source.object.kind);
+    const kind = String(isInState(source) ? source.type : (source.object.kind ?? ""));
     const name = /^[\w-]{1,100}$/.test(kind) ? kind : "unnamed";
     counts.set(name, (counts.get(name) ?? 0) + 1);
   }

@@ -377,6 +377,11 @@ test("a state with nothing of ours gives no code, and exit code 1", () => {
   });
 });
 
+test("a document with no kind is passed over as unnamed", () => {
+  const { stderr } = runCli(["import", folderWith({ "values.yaml": "replicas: 2\n" })]);
+  expect(stderr).toBe("Wrote 0 constructs. Passed over 1 unnamed.\n");
+});
+
 test("values of the wrong type never crash it", () => {
   const types = [
     "aws_eks_node_group",
