@@ -2,7 +2,7 @@ import { PoolPlatform } from "../platform";
 import { render } from "./render";
 import { resolve } from "./resolve";
 import { CAPACITY_RULES } from "./rules/capacity";
-import { IDENTITY_RULES } from "./rules/identity";
+import { DEFAULT_POOL_RULES, IDENTITY_RULES } from "./rules/identity";
 import { LABEL_AND_TAG_RULES } from "./rules/labels-and-tags";
 import { MACHINE_RULES } from "./rules/machines";
 import { TUNING_RULES } from "./rules/tuning";
@@ -21,7 +21,7 @@ export const aksPlatform: PoolPlatform<AksTarget, AksSpec> = {
     ...MACHINE_RULES,
     ...TUNING_RULES,
   ],
-  stackRules: [],
+  stackRules: DEFAULT_POOL_RULES,
   resolve,
   render,
 };

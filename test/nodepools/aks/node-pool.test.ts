@@ -1,3 +1,4 @@
+import { KubernetesCluster } from "@cdktf/provider-azurerm/lib/kubernetes-cluster";
 import { TerraformOutput } from "cdktf";
 import { AksOsType, Cluster, TaintEffect } from "../../../src";
 import { FULL_AKS } from "../../support/full-props";
@@ -112,6 +113,28 @@ describe("names", () => {
       synthStack((stack) => [addPool(stack, "aks", first, "a"), addPool(stack, "aks", second, "b")]),
     );
     expect(lines).toEqual([expect.stringContaining(`[${id}]; prod/a has this name in the same cluster`)]);
+  });
+
+  test.each([
+    [{ name: "system" }, ["AKS-003"]],
+    [{ aks: { temporaryNameForRotation: "system" } }, ["AKS-002"]],
+    [{ name: "web" }, []],
+    [{ name: "system", cluster: Cluster.aks({ id: AKS_ID }) }, []],
+  ])("are checked against the default pool of a cluster in the stack: %#", (props, ids) => {
+    const lines = errorLines(() =>
+      synthStack((stack) => {
+        const { id } = new KubernetesCluster(stack, "aks", {
+          name: "prod",
+          location: "westeurope",
+          resourceGroupName: "prod",
+          defaultNodePool: { name: "system" },
+        });
+        addPool(stack, "aks", { cluster: Cluster.aks({ id }), ...props });
+      }),
+    );
+    expect(lines).toEqual(
+      ids.map((id) => expect.stringContaining(`[${id}]; the default pool of prod/aks has this name`)),
+    );
   });
 });
 

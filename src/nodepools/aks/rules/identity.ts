@@ -1,9 +1,15 @@
+import type { KubernetesCluster } from "@cdktf/provider-azurerm/lib/kubernetes-cluster";
+import { TerraformResource } from "cdktf";
 import { checkAzureId } from "../../../cluster/azure-id";
+import { comparable } from "../../../cluster/identity";
 import { matches } from "../../../core/checks";
-import { Finding } from "../../../core/rule";
+import { Finding, Rule } from "../../../core/rule";
+import { oncePerSurvey } from "../../../core/stack-survey";
 import { knownItems } from "../../../core/tokens";
 import { checkNameIsFree } from "../../checks";
+import { InStack } from "../../platform";
 import { longestName } from "../names";
+import { AksSpec } from "../spec";
 import { AksRule, SOURCE } from "./shared";
 
 const ROTATION_PATH = "aks.temporaryNameForRotation";
@@ -96,5 +102,30 @@ const adoptedName: AksRule = {
     if (props.adopt && props.name === undefined) yield { path: "name", value: undefined };
   },
 };
+
+const clustersIn = oncePerSurvey(({ elements }) => {
+  const clusters = elements.filter(
+    (element) =>
+      TerraformResource.isTerraformResource(element) && element.terraformResourceType === "azurerm_kubernetes_cluster",
+  ) as KubernetesCluster[];
+  return new Map(clusters.map((cluster) => [comparable(cluster, cluster.getStringAttribute("id")), cluster]));
+});
+
+/** A cluster that the stack makes has a pool of its own, whose name is taken too. */
+function againstDefaultPool(rule: AksRule, position: number, advice: string): Rule<InStack<AksSpec>> {
+  return {
+    ...rule,
+    *check({ spec: { cluster, claims }, pool, survey }) {
+      const made = clustersIn(survey).get(comparable(pool, cluster.id));
+      if (made?.defaultNodePoolInput?.name !== claims[position].name) return;
+      yield* checkNameIsFree({ ...claims[position], takenBy: `the default pool of ${made.node.path}` }, advice);
+    },
+  };
+}
+
+export const DEFAULT_POOL_RULES = [
+  againstDefaultPool(uniqueName, 0, "give one of the pools another name"),
+  againstDefaultPool(rotationName, 1, "a rotation would delete that pool, so choose another"),
+];
 
 export const IDENTITY_RULES: readonly AksRule[] = [nameSyntax, rotationName, uniqueName, resourceIds, adoptedName];
