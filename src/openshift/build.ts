@@ -31,6 +31,8 @@ export interface BuiltManifest {
   /** The OpenShift release, if the user named one. */
   readonly release?: string;
   readonly cluster?: ClusterTarget;
+  /** Whether its pool is applied and it is not, with no sign that this is meant. */
+  mayBeLeftBehind: boolean;
   /** Reports findings on the manifest that came later. It throws those that are errors. */
   report(problems: readonly Problem[]): void;
 }
@@ -79,7 +81,8 @@ export function buildManifest(construct: Construct, kind: string, given: OpenShi
     lateProblems.addAll(locate(late));
     lateProblems.throwErrors();
   };
-  const built = { subject, release, cluster, report };
+  const mayBeLeftBehind = !cluster && !props.output && (props as PoolSettingProps).pool?._built.cluster !== undefined;
+  const built = { subject, release, cluster, mayBeLeftBehind, report };
   render(construct, built, props);
   reviewStackWhenComplete(construct);
   return built;

@@ -106,6 +106,7 @@ export abstract class OpenShiftManifest extends ManagedK8sConstruct {
    */
   public get yaml(): string {
     const { yamlOf } = require("./output") as typeof import("./output");
+    this._built.mayBeLeftBehind = false;
     return yamlOf(this._built.subject.object);
   }
 

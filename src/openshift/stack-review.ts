@@ -6,6 +6,7 @@ import { isInstance } from "../core/read-props";
 import { isInTree, providersOfKind, StackSurvey, whenStackIsComplete } from "../core/stack-survey";
 import type { ManifestFolder } from "./folder";
 import type { OpenShiftManifest } from "./manifest";
+import { leftBehind } from "./rules/applied";
 import { Subject } from "./subject";
 import { reviewTogether } from "./together";
 import { isVisible } from "./together/pools";
@@ -21,7 +22,9 @@ export function reviewStackWhenComplete(construct: IConstruct): void {
   watched.add(stack);
   whenStackIsComplete(stack, (survey) => {
     const manifests = manifestsIn(stack);
-    const groups = groupsOf(manifests, instancesIn<ManifestFolder>(stack, "ManifestFolder"), survey);
+    const folders = instancesIn<ManifestFolder>(stack, "ManifestFolder");
+    warnOfLeftBehind(manifests, folders);
+    const groups = groupsOf(manifests, folders, survey);
     // A pool may be in another stack, or reach its cluster by another way.
     const pools = poolsOfApp(stack);
     const found = groups.flatMap((group) => {
@@ -36,6 +39,14 @@ export function reviewStackWhenComplete(construct: IConstruct): void {
       ),
     );
   });
+}
+
+function warnOfLeftBehind(manifests: OpenShiftManifest[], folders: ManifestFolder[]): void {
+  const doubtful = manifests.filter(({ _built }) => _built.mayBeLeftBehind);
+  if (doubtful.length === 0) return;
+  const written = new Set(folders.flatMap((folder) => folder.manifests));
+  for (const { _built } of doubtful.filter((manifest) => !written.has(manifest)))
+    _built.report([{ rule: leftBehind, finding: { path: "cluster", value: undefined } }]);
 }
 
 export function manifestsIn(scope: IConstruct): OpenShiftManifest[] {

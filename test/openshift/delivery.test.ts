@@ -1,8 +1,8 @@
 import { KubernetesProvider } from "@cdktf/provider-kubernetes/lib/provider";
 import { DataResource, Fn, TerraformLocal, TerraformStack, TerraformVariable, Testing } from "cdktf";
 import { parse } from "yaml";
-import { Cluster, ManagedNodePool } from "../../src";
-import { add, bareStack, cluster, manifestOf, synthOpenShift, text } from "../support/openshift";
+import { Cluster, ManagedNodePool, ManifestFolder, OpenShiftManifest } from "../../src";
+import { add, bareStack, cluster, folderWith, manifestOf, synthOpenShift, text } from "../support/openshift";
 import { synthApp, variable } from "../support/synth";
 
 const withFile = (value: string, more?: object) => ({
@@ -123,4 +123,24 @@ test("`yaml` holds nothing that Terraform would evaluate, and still means the sa
   const { yaml } = add(bareStack(), "MachineConfig", { units: [{ name: "a.service", contents }] });
   expect(yaml).not.toMatch(/[$%]\{|\u0301/);
   expect(parse(yaml).spec.config.systemd.units[0].contents).toBe(contents);
+});
+
+describe("a manifest whose pool is applied", () => {
+  const warningsOf = (props: object, use?: (manifest: OpenShiftManifest, stack: TerraformStack) => unknown) =>
+    synthOpenShift((stack) => {
+      const pool = add(stack, "MachineConfigPool", { cluster }, "pool");
+      const manifest = add(stack, "KubeletConfig", { role: undefined, pool, kubelet: { maxPods: 500 }, ...props });
+      use?.(manifest, stack);
+    }).warnings;
+
+  test("gets a warning if it goes nowhere", () => {
+    expect(warningsOf({})).toEqual([expect.stringContaining("prod/it: cluster is not set [MCO-078]")]);
+  });
+
+  test("gets none if it is applied, an output, read as YAML or in a folder", () => {
+    expect(warningsOf({ cluster })).toEqual([]);
+    expect(warningsOf({ output: true })).toEqual([]);
+    expect(warningsOf({}, (manifest) => manifest.yaml)).toEqual([]);
+    expect(warningsOf({}, (_, stack) => new ManifestFolder(stack, "folder", { path: folderWith() }))).toEqual([]);
+  });
 });

@@ -457,6 +457,7 @@ test("every rule has a case, here or in the file named", () => {
     "together.test.ts": ["MCO-056", "MCO-057", "MCO-064", "MCO-066", "MCO-069"],
     "include.test.ts": ["MCO-003", "MCO-077"],
     "folder.test.ts": ["MCO-076"],
+    "delivery.test.ts": ["MCO-078"],
   };
   const covered = [...ERRORS, ...WARNINGS].map(([id]) => id).concat(...Object.values(elsewhere));
   expect(OPENSHIFT_RULES.map(({ id }) => id).filter((id) => id.startsWith("MCO") && !covered.includes(id))).toEqual([]);

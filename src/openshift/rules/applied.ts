@@ -33,6 +33,14 @@ export const secretInPlan: RuleInfo = {
   source: PROVIDER,
 };
 
+export const leftBehind: RuleInfo = {
+  id: "MCO-078",
+  severity: "warning",
+  summary: "A manifest whose `pool` Terraform applies has a `cluster` too, or goes to a folder, an output or `yaml`.",
+  fix: "Terraform applies its pool, but nothing applies this; give it the same `cluster`",
+  source: "openshift.md",
+};
+
 const controllerConfig: ManifestRule = {
   id: "MCO-067",
   severity: "warning",
