@@ -70,3 +70,8 @@ test("EKS-041 is quiet for a cluster in another stack", () => {
   expect(prod.warnings).toEqual([]);
   expect(prod.group.cluster_name).toMatch(/^\$\{data\.terraform_remote_state\./);
 });
+
+test("EKS-041 says that turning it off takes the cluster's id", () => {
+  const { warnings } = synthEks((stack) => named(controlPlane(stack).name));
+  expect(warnings).toEqual([expect.stringContaining("to false and give the cluster's `id` as its name")]);
+});

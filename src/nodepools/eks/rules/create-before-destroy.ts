@@ -38,9 +38,11 @@ export const createBeforeDestroySpreads: Rule<InStack<EksSpec>> = {
       if (blocked.length === 0) continue;
       for (const element of blocked) reported.add(element);
       const addresses = blocked.map(elementAddress).join(", ");
+      // By its name, a pool would stay in place and keep the old cluster from going.
+      const also = path === "cluster.name" ? " and give the cluster's `id` as its name" : "";
       yield {
         path,
-        fix: `Terraform passes create-before-destroy on to ${addresses}, where a fixed name then blocks any replacement; ${this.fix}`,
+        fix: `Terraform passes create-before-destroy on to ${addresses}, where a fixed name then blocks any replacement; ${this.fix}${also}`,
       };
     }
   },
