@@ -11,7 +11,7 @@ export interface OpenShiftOptions extends ManagedK8sConstructProps {
    *
    * Removing it deletes the object, which reboots the nodes that had it.
    *
-   * @default - nothing is applied; use `yaml` or a `ManifestFolder`
+   * @default - nothing is applied, even if `pool` has a cluster; use `yaml` or a `ManifestFolder`
    */
   readonly cluster?: Cluster;
 
