@@ -40,6 +40,11 @@ function run(args: string[]): Outcome {
   if (positionals.length === 0) throw new UsageError(`give files or folders, or ${STANDARD_INPUT} for standard input`);
 
   const result = checkFiles(positionals, release, waived);
+  // A wrong path must not pass in CI. Objects of other kinds may, as from a hook that gives each changed file.
+  if (result.manifestCount + result.otherKinds.size + result.unreadable.length + result.findings.length === 0)
+    throw new UsageError(
+      `there is no Kubernetes object in ${positionals.join(", ")}; give the manifests' files or folder`,
+    );
   const fails = result.findings.some(({ severity }) => severity === "error" || threshold === "warning");
   return {
     stdout: format === "json" ? asJson(result, release) : asText(result),

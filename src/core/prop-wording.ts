@@ -2,13 +2,28 @@ import { SHAPES } from "../generated/shapes";
 import { ValueType } from "./shape-types";
 import { closest, suggest } from "./spelling";
 
+// What the providers and aws-cdk call some of our props.
+const OTHERS_WORDS = new Map([
+  ["availabilityZone", "zone"],
+  ["availabilityZones", "zones"],
+  ["desiredSize", "nodeCount"],
+  ["httpTokens", "requireImdsv2"],
+  ["keyName", "keyPair"],
+  ["maxSize", "max"],
+  ["minSize", "min"],
+  ["replicas", "nodeCount"],
+  ["vmSize", "instanceTypes"],
+]);
+
 /** Looks in the struct first, then one level down: `amiType` belongs in `eks`. */
-export function suggestProp(key: string, struct: string): string {
+export function suggestProp(given: string, struct: string): string {
+  const key = OTHERS_WORDS.get(given) ?? given;
   const names = Object.keys(SHAPES[struct]);
-  const nested = Object.entries(SHAPES[struct]).find(
+  const nested = Object.entries(SHAPES[struct]).filter(
     ([, { type }]) => typeof type === "object" && "struct" in type && Object.hasOwn(SHAPES[type.struct], key),
   );
-  return nested && !closest(key, names) ? `did you mean ${nested[0]}.${key}?` : suggest(key, names);
+  const paths = nested.map(([name]) => `${name}.${key}`);
+  return paths.length > 0 && !closest(key, names) ? `did you mean ${paths.join(" or ")}?` : suggest(key, names);
 }
 
 export function describeType(type: ValueType): string {

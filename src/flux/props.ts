@@ -17,7 +17,8 @@ export interface FluxConfigurationProps extends ManagedK8sConstructProps {
   /**
    * The cluster. AKS and Arc get Azure's resource, and any other gets Flux's own objects.
    *
-   * A change has the effect of a new `name`.
+   * On AKS and Arc, a change has the effect of a new `name`. Elsewhere the Helm provider alone decides where Flux goes,
+   * and pointing it at another cluster leaves the old one as it is.
    */
   readonly cluster: Cluster;
 

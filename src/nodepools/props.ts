@@ -26,7 +26,7 @@ export interface NodePoolAutoscaling {
 
 /** The disk that holds a node's images and pods. */
 export interface NodePoolDisk {
-  /** Its size. A change replaces each node on EKS and AKS, fails on ROSA, and reaches only new nodes on CCE. */
+  /** Its size. */
   readonly sizeGiB: number;
 }
 
@@ -40,7 +40,8 @@ export interface ManagedNodePoolProps extends ManagedK8sConstructProps {
    *
    * On EKS it has up to 36 characters and the provider adds a suffix, unless `eks.exactName` is set.
    * On AKS it has up to 12 lower-case letters and digits, or 6 on Windows.
-   * On ROSA it has up to 10 characters and gets a suffix for each subnet, unless `rosa.exactName` is set.
+   * On ROSA it has up to 10 characters and gets a suffix for each subnet, unless `rosa.exactName` is set, and with
+   * `rosa.replaceOnChange` a change replaces the pool.
    * On CCE it has up to 50 lower-case letters, digits and hyphens.
    *
    * @default - derived from the construct's path in its stack
@@ -108,7 +109,8 @@ export interface ManagedNodePoolProps extends ManagedK8sConstructProps {
   /**
    * The disk that holds images and pods. On CCE that is the first data volume.
    *
-   * A change replaces each node on EKS and AKS, fails on ROSA, and reaches only new nodes on CCE.
+   * A change replaces each node on EKS and AKS, and the whole pool if `eks.createLaunchTemplate` is off. It fails on
+   * ROSA, unless `rosa.replaceOnChange` is set, and reaches only new nodes on CCE.
    *
    * @default - 80 GiB of encrypted gp3 on EKS, Azure's choice on AKS, 300 GiB on ROSA and 100 GiB on CCE
    */

@@ -201,3 +201,11 @@ test("values of the wrong type are a refusal", () => {
     report: expect.stringContaining("lacks its name"),
   });
 });
+
+test.each([
+  [{ max_surge: "0", max_unavailable: "1" }, { max_unavailable: "1" }],
+  [{ max_surge: "10%", max_unavailable: "0%" }, { max_surge: "10%" }],
+])("of the upgrade limits %j, only the one in use is written", (limits, expected) => {
+  const { code } = importPool({ upgrade_settings: [{ ...limits, drain_timeout_in_minutes: 30 }] });
+  expect(synthCode(code).pool.upgrade_settings).toEqual({ ...expected, drain_timeout_in_minutes: 30 });
+});

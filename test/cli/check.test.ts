@@ -209,3 +209,9 @@ test("the real process reads standard input and sets the exit code", () => {
   });
   expect([status, stdout]).toEqual([1, expect.stringMatching(/^-:50014: error: /)]);
 });
+
+test("a folder with no Kubernetes object exits 2, and one with only other kinds 0", () => {
+  const wrongFolder = check({ "manifest.json": '{"stacks": {}}' });
+  expect(wrongFolder).toMatchObject({ status: 2, stderr: expect.stringContaining("there is no Kubernetes object in") });
+  expect(check({ "a.yaml": "apiVersion: v1\nkind: ConfigMap\n" }).status).toBe(0);
+});

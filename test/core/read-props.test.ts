@@ -24,6 +24,8 @@ test.each<[string, object | ((stack: TerraformStack) => object)]>([
   ['name is "${var.name" [CORE-001]; close the', { name: "${var.name" }],
   ["instance_types [CORE-002]; there is no such prop; did you mean instanceTypes?", { instance_types: [] }],
   ["amiType [CORE-002]; there is no such prop; did you mean eks.amiType?", { amiType: "x" }],
+  ["keyName [CORE-002]; there is no such prop; did you mean cce.keyPair or eks.keyPair?", { keyName: "ops" }],
+  ["desiredSize [CORE-002]; there is no such prop; did you mean nodeCount?", { desiredSize: 3 }],
   ["kubelet.maxpods [CORE-002]; there is no such prop; did you mean maxPods?", { kubelet: { maxpods: 1 } }],
   ["lifecycle.preventDestory [CORE-002]; there is no such prop; did you mean preventDestroy?", { lifecycle: { preventDestory: true } }],
   ["constructor [CORE-002]; there is no such prop; use one of: ", { constructor: 1 }],

@@ -3,31 +3,39 @@ import { join } from "node:path";
 import { differences } from "./differences";
 import { APP_NAMES, AppRecord, byAddress, recordApp } from "./record-app";
 import { recordNames } from "./record-names";
+import { watchProps } from "./watch-props";
 
 // A failure here would reach users as a replaced pool or a broken program. See docs/compatibility.md.
 
 const released = (name: string) => JSON.parse(readFileSync(join(__dirname, "released", `${name}.json`), "utf8"));
 
+const propsSet = watchProps();
+
 test.each(APP_NAMES)("the frozen %s app gives the addresses, arguments and files that were released", (name) => {
   expect(differences(released(name), recordApp(name))).toEqual([]);
 });
 
-test("every released rule id, flag, exit code and report field is still there", () => {
+test("every released constant, AMI type, rule, flag, exit code and report field is still there", () => {
   const current = recordNames();
   expect(released("names").filter((name: string) => !current.includes(name))).toEqual([]);
 });
 
-test("every released prop of a construct is named in a frozen app", () => {
-  const apps = APP_NAMES.map((name) => readFileSync(join(__dirname, "apps", `${name}.ts`), "utf8"));
-  const words = new Set(apps.join("\n").match(/\w+/g));
+test("the apps above set every released prop", () => {
+  const { types } = released("api");
+  const heirsOf = (fqn: string): string[] => [
+    types[fqn].name,
+    ...Object.values<any>(types).flatMap((type) => (type.interfaces?.includes(fqn) ? heirsOf(type.fqn) : [])),
+  ];
   // These go to the output as they are, or come from the library.
   const notResolved = /^(ControllerConfig|Huaweicloud|Rhcs|Impact|ChangeImpact)/;
-  const structs = Object.values<any>(released("api").types).filter(
-    ({ datatype, name }) => datatype && !notResolved.test(name),
+  const structs = Object.values<any>(types).filter(({ datatype, name }) => datatype && !notResolved.test(name));
+  const unset = structs.flatMap(({ fqn, name, properties = [] }) =>
+    properties
+      .filter((prop: any) => !heirsOf(fqn).some((heir) => propsSet.has(`${heir}.${prop.name}`)))
+      .map((prop: any) => `${name}.${prop.name}`),
   );
-  const props = structs.flatMap(({ name, properties = [] }) => properties.map((prop: any) => [name, prop.name]));
-  expect(props.length).toBeGreaterThan(500);
-  expect(props.filter(([, prop]) => !words.has(prop)).map((names) => names.join("."))).toEqual([]);
+  expect(structs.length).toBeGreaterThan(100);
+  expect(unset).toEqual([]);
 });
 
 describe("the comparison", () => {

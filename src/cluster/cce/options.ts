@@ -356,7 +356,8 @@ export interface CceMachineOptions extends CceInstallOptions {
   /**
    * `"cybersecurity"` hardens Huawei Cloud EulerOS 2.0.
    *
-   * A change reaches only a pool's new nodes, and fails the plan for a `CceNode`.
+   * A change reaches only a pool's new nodes, and fails the plan for a `CceNode`. Removing the prop from a pool keeps
+   * the last value.
    *
    * @default - none
    */

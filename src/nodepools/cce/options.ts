@@ -90,6 +90,8 @@ export interface CceNodePoolOptions extends CceMachineOptions {
   /**
    * Whether the flavors are elastic bare metal. A change fails the plan, unless `replaceOnChange` is set.
    *
+   * Removing the prop keeps the last value.
+   *
    * @default false
    */
   readonly bareMetal?: boolean;

@@ -29,7 +29,8 @@ export function resolve(props: ManagedNodePoolProps, cluster: CceTarget, context
     name,
     ...machineArguments(machine),
     ...placement(props, cce),
-    type: cce.bareMetal ? "ElasticBMS" : undefined,
+    // Left out, the provider would keep the type that the pool has.
+    type: cce.bareMetal === undefined ? undefined : cce.bareMetal ? "ElasticBMS" : "vm",
     initialNodeCount: autoscaling ? (autoscaling.initial ?? autoscaling.min) : (props.nodeCount ?? DEFAULT_NODE_COUNT),
     // By default the provider ignores a changed count. Without that, each update would overrule the autoscaler.
     ignoreInitialNodeCount: autoscaling !== undefined,

@@ -11,6 +11,7 @@ import {
   ManagedNodePoolProps,
   TaintEffect,
 } from "cdktf-managed-k8s";
+import { outputGetters } from "./shared/getters";
 
 type Props = Partial<ManagedNodePoolProps>;
 
@@ -129,7 +130,11 @@ const FULL_AKS: Record<string, Props> = {
 const app = new App();
 const stack = new TerraformStack(app, "aks");
 const provider = new AzurermProvider(stack, "azurerm", { features: [{}] });
-const cluster = Cluster.aks({ id: `${AZURE_GROUP}/Microsoft.ContainerService/managedClusters/prod`, provider });
+const cluster = Cluster.aks({
+  id: `${AZURE_GROUP}/Microsoft.ContainerService/managedClusters/prod`,
+  version: "1.34",
+  provider,
+});
 
 for (const [id, props] of Object.entries(FULL_AKS))
   new ManagedNodePool(stack, id, { cluster, instanceTypes: ["Standard_D4s_v5"], ...props });
@@ -142,5 +147,7 @@ new ManagedNodePool(stack, "adopted", {
   adopt: true,
   aks: { upgradeSettings: { maxUnavailablePercentage: 10 } },
 });
+outputGetters(stack, { least: new ManagedNodePool(stack, "web", { cluster }) });
+for (const id of ["x".repeat(12), "x".repeat(13), "9", "é"]) new ManagedNodePool(stack, id, { cluster });
 
 app.synth();

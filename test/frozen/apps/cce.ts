@@ -1,4 +1,4 @@
-import { App, TerraformOutput, TerraformStack } from "cdktf";
+import { App, TerraformStack } from "cdktf";
 import {
   CceAddon,
   CceCluster,
@@ -19,6 +19,7 @@ import {
   ManagedNodePoolProps,
   TaintEffect,
 } from "cdktf-managed-k8s";
+import { outputGetters } from "./shared/getters";
 
 type Props = Partial<ManagedNodePoolProps>;
 
@@ -268,7 +269,7 @@ const CCE_PROPS: { [Kind in CceKind]: CcePropsOf<Kind>[] } = {
 
 const app = new App();
 const stack = new TerraformStack(app, "cce");
-new HuaweicloudProvider(stack, "huaweicloud");
+const provider = new HuaweicloudProvider(stack, "huaweicloud");
 const instanceTypes = ["c7.xlarge.2"];
 
 for (const [id, props] of Object.entries(FULL_CCE))
@@ -294,14 +295,63 @@ new ManagedNodePool(stack, "adopted", {
     dataVolumes: [{ sizeGiB: 100, volumeType: "SSD" }],
   },
 });
-const found = [
-  CceLookup.cluster(stack, "FoundCluster", { name: "prod" }).id,
-  CceLookup.clusters(stack, "FoundClusters").ids,
-  CceLookup.node(stack, "FoundNode", { cluster, status: "Active" }).privateIp,
-  CceLookup.nodes(stack, "FoundNodes", { cluster, readTags: false }).ids,
-  CceLookup.nodePool(stack, "FoundPool", { cluster, name: "web" }).currentNodeCount,
-  CceLookup.addonTemplate(stack, "FoundTemplate", { cluster, name: "autoscaler", version: "1.30.18" }).spec,
-];
-new TerraformOutput(stack, "found", { value: found });
+for (const id of ["x".repeat(50), "x".repeat(51)]) new ManagedNodePool(stack, id, { cluster, instanceTypes });
+
+const filters = {
+  provider,
+  region: "ap-southeast-3",
+  id: "cluster-1",
+  name: "prod",
+  status: "Available",
+  vpcId: "vpc-1",
+  armMasters: true,
+};
+const clusters = CceLookup.clusters(stack, "FoundClusters", { ...filters, enterpriseProjectId: "project-1" });
+const nodes = CceLookup.nodes(stack, "FoundNodes", { cluster, readTags: false });
+outputGetters(stack, {
+  ...Object.fromEntries(
+    ["tuned", ...Object.keys(KINDS).map((kind) => `${kind}0`)].map((id) => [id, stack.node.findChild(id)]),
+  ),
+  clusters,
+  firstCluster: clusters.at(0),
+  cluster: CceLookup.cluster(stack, "FoundCluster", filters),
+  nodes,
+  firstNode: nodes.at(0),
+  node: CceLookup.node(stack, "FoundNode", { cluster, id: "node-1", status: "Active" }),
+  pool: CceLookup.nodePool(stack, "FoundPool", { cluster, name: "web" }),
+  template: CceLookup.addonTemplate(stack, "FoundTemplate", { cluster, name: "autoscaler", version: "1.30.18" }),
+});
+
+const adopted = new TerraformStack(app, "adopted");
+const adoptedProvider = new HuaweicloudProvider(adopted, "huaweicloud");
+const waive = ["CCE-068"];
+const known = Cluster.cce({ ...CCE_OPTIONS, id: "cluster-2", flavor: "cce.s2.small", turbo: true, distributed: true });
+new CceCluster(adopted, "cluster", {
+  provider: adoptedProvider,
+  name: "prod",
+  vpcId: "vpc-1",
+  subnetId: "subnet-1",
+  adoptId: "cluster-1",
+  waive,
+});
+new CceNode(adopted, "node", {
+  cluster: known,
+  instanceType: "c7.xlarge.2",
+  zone: "ap-southeast-3a",
+  adoptId: "node-1",
+  waive,
+});
+new CceAddon(adopted, "addon", { cluster: known, name: "coredns", version: "1.30.6", adoptId: "addon-1" });
+new CceNamespace(adopted, "namespace", { cluster: known, name: "web", adopt: true });
+new CcePvc(adopted, "claim", { cluster: known, name: "data", sizeGiB: 10, adoptId: "claim-1", waive });
+new CcePartition(adopted, "partition", {
+  cluster: known,
+  name: "edge-1",
+  publicBorderGroup: "border-1",
+  subnetId: "subnet-9",
+  podIpv4SubnetIds: ["ipv4-9"],
+  adopt: true,
+  waive,
+});
 
 app.synth();

@@ -1,5 +1,5 @@
 import { AwsProvider } from "@cdktf/provider-aws/lib/provider";
-import { App, TerraformOutput, TerraformResource, TerraformStack, TerraformVariable } from "cdktf";
+import { App, TerraformResource, TerraformStack, TerraformVariable } from "cdktf";
 import {
   Cluster,
   EksAmiFamily,
@@ -9,6 +9,7 @@ import {
   ManagedNodePoolProps,
   TaintEffect,
 } from "cdktf-managed-k8s";
+import { outputGetters } from "./shared/getters";
 
 type Props = Partial<ManagedNodePoolProps>;
 
@@ -194,9 +195,6 @@ for (const [id, props] of Object.entries(FULL_EKS))
 
 const defaults = stackOf("defaults");
 const least = new ManagedNodePool(defaults, "A pool whose id is far too long to be its name", { cluster });
-new TerraformOutput(defaults, "getters", {
-  value: [least.id, least.name, least.version, least.eks.nodeRoleName, least.eks.autoScalingGroupNames],
-});
 const after = new TerraformResource(defaults, "after", { terraformResourceType: "terraform_data", dependsOn: [least] });
 const nodeRoleArn = least.eks.nodeRoleArn;
 for (const type of ["m7g.large", "g5.xlarge", "g5g.xlarge", "inf2.xlarge"]) {
@@ -244,6 +242,53 @@ new ManagedNodePool(stackOf("adopted"), "old", {
   name: "old",
   instanceTypes: ["m5.large"],
   eks: { exactName: true, createLaunchTemplate: false, nodeRoleArn: "arn:aws:iam::123456789012:role/nodes" },
+});
+
+outputGetters(defaults, { least });
+const own = { nodeRoleArn: "arn:aws:iam::123456789012:role/nodes", createLaunchTemplate: false };
+for (const id of ["x".repeat(36), "x".repeat(37), "é", "_a b"])
+  new ManagedNodePool(defaults, id, { cluster, eks: own });
+const policy = new TerraformVariable(defaults, "policy", { type: "string" }).stringValue;
+const managedPolicies = {
+  aws: "arn:aws:iam::aws:policy/CloudWatchAgentServerPolicy",
+  own: "arn:aws:iam::123456789012:policy/team/logs",
+  token: policy,
+};
+new ManagedNodePool(defaults, "x".repeat(63), {
+  cluster,
+  name: "y".repeat(63),
+  eks: { exactName: true, nodeRole: { managedPolicies } },
+});
+
+const { nodeRoleArn: roleArn } = own;
+new ManagedNodePool(userData, "modules", {
+  cluster,
+  sysctls: { "net.netfilter.nf_conntrack_max": "524288", "net.bridge.bridge-nf-call-iptables": "1" },
+  eks: { nodeRoleArn: roleArn },
+});
+new ManagedNodePool(userData, "quoted", {
+  cluster: Cluster.eks({ ...EKS_OPTIONS, ...EKS_DETAILS, name: "no", certificateAuthorityData: "0777" }),
+  labels: { gpu: "off" },
+  kubelet: { kubeReserved: { cpu: "1", pid: "0100" } },
+  eks: { nodeRoleArn: roleArn, customAmiId: "ami-0a1b2c3d", amiFamily: EksAmiFamily.AL2023 },
+});
+new ManagedNodePool(userData, "ipv6", {
+  cluster: Cluster.eks({
+    ...EKS_OPTIONS,
+    ...EKS_DETAILS,
+    version: "1.32",
+    ipFamily: "ipv6",
+    serviceCidr: "fd00:1::/108",
+  }),
+  eks: { nodeRoleArn: roleArn, customAmiId: "ami-0a1b2c3d", amiFamily: EksAmiFamily.AL2 },
+});
+new ManagedNodePool(userData, "persisted", {
+  cluster,
+  eks: {
+    nodeRoleArn: roleArn,
+    amiFamily: EksAmiFamily.WINDOWS,
+    userData: ["<powershell>\ndate\n</powershell>\n<persist>true</persist>"],
+  },
 });
 
 app.synth();

@@ -15,6 +15,7 @@ import {
   FluxScope,
   FluxSource,
 } from "cdktf-managed-k8s";
+import { outputGetters } from "./shared/getters";
 
 type Target = "aks" | "arc" | "plain";
 type Secrets = Record<"password" | "sshKey" | "pem" | "pkcs12", string>;
@@ -137,12 +138,12 @@ function fleetOf(id: string, target: Target, key?: string) {
       kustomizations: [{ name: "apps" }],
       ...props,
     });
-  return { add, secrets };
+  return { stack, add, secrets };
 }
 
 for (const target of ["aks", "arc", "plain"] as const) {
   const defaults = fleetOf(target, target);
-  defaults.add("least");
+  outputGetters(defaults.stack, { least: defaults.add("least") });
   for (const [name, [source, targets]] of Object.entries(everySource(defaults.secrets))) {
     if (targets.includes(target)) defaults.add(name, { source });
   }

@@ -248,4 +248,17 @@ const manifests = [
 ];
 new ManifestFolder(installer, "folder", { path: join(app.outdir, "installer"), manifests, kustomization: false });
 
+const byContext = new TerraformStack(app, "context");
+byContext.node.setContext("cdktf-managed-k8s:openshiftVersion", "4.19");
+// Without the waiver, a relative path is refused.
+byContext.node.setContext("cdktf-managed-k8s:waive", ["MCO-020"]);
+new ManifestFolder(byContext, "folder", { path: join(app.outdir, "context") });
+new MachineConfigManifest(byContext, "card", {
+  name: "98-card",
+  role: "worker",
+  files: [{ path: "etc/relative", contents: text("a") }],
+  kernelArguments: ["rd.luks.key=/etc/luks/cex.key"],
+  storage: { bootDevice: { layout: "s390x-zfcp", luks: { device: "/dev/sda", cex: true } } },
+});
+
 app.synth();

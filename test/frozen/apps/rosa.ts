@@ -1,4 +1,4 @@
-import { App, TerraformOutput, TerraformStack, TerraformVariable } from "cdktf";
+import { App, TerraformStack, TerraformVariable } from "cdktf";
 import {
   Cluster,
   ManagedNodePool,
@@ -7,6 +7,7 @@ import {
   RosaLookup,
   TaintEffect,
 } from "cdktf-managed-k8s";
+import { outputGetters } from "./shared/getters";
 
 type Props = Partial<ManagedNodePoolProps>;
 
@@ -73,8 +74,14 @@ new ManagedNodePool(stack, "adopted", {
   nodeCount: 2,
   adopt: true,
 });
-new TerraformOutput(stack, "zone", {
-  value: RosaLookup.machinePool(stack, "found", { cluster, name: "workers-1" }).zone,
+for (const id of ["x".repeat(10), "x".repeat(11), "9"]) new ManagedNodePool(stack, id, { cluster });
+const keyed = new ManagedNodePool(stack, "keyed", {
+  cluster: Cluster.rosa({ id: "2abc3def4ghi5jkl", subnets: { a: subnet, b: "subnet-0e4f5a6b" } }),
+});
+outputGetters(stack, {
+  keyed,
+  single: new ManagedNodePool(stack, "single", { cluster }),
+  found: RosaLookup.machinePool(stack, "found", { cluster, name: "workers-1", dependsOn: [keyed] }),
 });
 
 app.synth();

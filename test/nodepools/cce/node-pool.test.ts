@@ -192,3 +192,10 @@ test("a pool has no version of its own, and takes the cluster's region", () => {
   });
   expect(output.ccePool.region).toBe("r");
 });
+
+test("turning bareMetal off is sent, as the provider keeps a type that is left out", () => {
+  expect([false, undefined].map((bareMetal) => synthCce({ cce: { bareMetal } }).ccePool.type)).toEqual([
+    "vm",
+    undefined,
+  ]);
+});

@@ -53,7 +53,14 @@ function comparisonOf(pool: Values): Comparison {
       scale_down_mode: "Delete",
       kubelet_disk_type: "OS",
       os_sku: "Ubuntu",
+      ...unusedLimitsOf(pool.block("upgrade_settings")),
     },
     maps: ["node_labels", "node_network_profile.node_public_ip_tags"],
   };
+}
+
+/** Azure gives zero for the upgrade limit that is not in use, and the provider takes only one of the two. */
+function unusedLimitsOf(settings: Values): Record<string, string> {
+  const limits = ["max_surge", "max_unavailable"].map((key) => [`upgrade_settings.${key}`, settings.string(key) ?? ""]);
+  return Object.fromEntries(limits.filter(([, value]) => /^0%?$/.test(value))) as Record<string, string>;
 }

@@ -99,7 +99,7 @@ function upgradeSettingsOf(settings: Values): CodeObject {
 }
 
 function countOrShare(prop: string, value: string = ""): CodeObject {
-  const [, digits, percent] = /^(\d+)(%?)$/.exec(value) ?? [];
+  const [, digits, percent] = /^([1-9]\d*)(%?)$/.exec(value) ?? [];
   return digits === undefined ? {} : { [percent ? `${prop}Percentage` : prop]: Number(digits) };
 }
 

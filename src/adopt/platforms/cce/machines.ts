@@ -129,7 +129,7 @@ function placement(pool: Values): CodeObject {
     subnetIds: pool.strings("subnet_list") ?? (pool.string("subnet_id") && [pool.string("subnet_id")]),
     securityGroupIds: pool.strings("security_groups"),
     podSecurityGroupIds: pool.strings("pod_security_groups"),
-    bareMetal: pool.string("type") === "ElasticBMS",
+    bareMetal: pool.string("type") === "ElasticBMS" || undefined,
     priority: pool.nonZero("priority"),
     scaleDownCooldown: cooldown && `${cooldown}m`,
   };
