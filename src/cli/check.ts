@@ -2,7 +2,7 @@ import { STANDARD_INPUT } from "../core/input";
 import { counted, printableLines } from "../core/printable";
 import { Severity } from "../core/rule";
 import { checkFiles, CheckResult } from "../openshift/check";
-import { describeOtherKinds } from "../openshift/manifest-files";
+import { describeOtherKinds, NO_KIND } from "../openshift/manifest-files";
 import { OPENSHIFT_RULES } from "../openshift/rules/catalog";
 import { DEFAULT_VERSION } from "../openshift/versions";
 import { cannotBeRead, choiceOf, Command, EXIT, Outcome, parseCall, releaseFrom, UsageError } from "./command";
@@ -41,7 +41,8 @@ function run(args: string[]): Outcome {
 
   const result = checkFiles(positionals, release, waived);
   // A wrong path must not pass in CI. Objects of other kinds may, as from a hook that gives each changed file.
-  if (result.manifestCount + result.otherKinds.size + result.unreadable.length + result.findings.length === 0)
+  const hasObject = result.manifestCount > 0 || [...result.otherKinds.keys()].some((kind) => kind !== NO_KIND);
+  if (!hasObject && result.unreadable.length === 0)
     throw new UsageError(
       `there is no Kubernetes object in ${positionals.join(", ")}; give the manifests' files or folder`,
     );

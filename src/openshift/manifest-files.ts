@@ -8,6 +8,9 @@ import { API_GROUP, API_VERSION, isKind, Kind, KINDS } from "./kinds";
 const SIBLING_KINDS = /^(MachineConfigNode|MachineConfiguration|MachineOS)/;
 
 /** One of the five kinds from a user's file, without what a server added to it. */
+/** What `otherKinds` calls a document that is no Kubernetes object. */
+export const NO_KIND = "no kind";
+
 export interface ManifestInFile extends ObjectInFile {
   readonly kind: Kind;
   readonly name?: string;
@@ -29,7 +32,7 @@ export function readManifestFiles(paths: readonly string[], isStrict: boolean): 
   const manifests: ManifestInFile[] = [];
   const otherKinds = new Map<string, number>();
   const passOver = (kind: unknown, count: number): void => {
-    const name = isKindName(kind) ? kind : "no kind";
+    const name = isKindName(kind) ? kind : NO_KIND;
     if (count > 0) otherKinds.set(name, (otherKinds.get(name) ?? 0) + count);
   };
   for (const found of objects) {
@@ -56,7 +59,7 @@ export function readManifestFiles(paths: readonly string[], isStrict: boolean): 
 /** "3 of other kinds (2 ConfigMap, 1 Kustomization)" */
 export function describeOtherKinds(otherKinds: ReadonlyMap<string, number>): string {
   const total = [...otherKinds.values()].reduce((sum, count) => sum + count, 0);
-  const counts = Array.from(otherKinds, ([kind, count]) => `${count} ${kind === "no kind" ? "with " : ""}${kind}`);
+  const counts = Array.from(otherKinds, ([kind, count]) => `${count} ${kind === NO_KIND ? "with " : ""}${kind}`);
   return `${total} of other kinds (${counts.join(", ")})`;
 }
 
