@@ -178,7 +178,7 @@ test("every prop applies and plans empty, and every getter evaluates, the same a
     rosa_tuned: { currentNodeCount: 3, parts: [{ subnetKey: "c", version: "4.19.3", diskSizeGiB: 200 }, {}, {}] },
     machinePool: {
       instanceType: "m5.metal",
-      replicas: 3,
+      nodeCount: 3,
       autoscaled: false,
       labels: {},
       taints: [],
