@@ -60,7 +60,7 @@ export const COMPARISONS: readonly Comparison[] = [
     name: "load",
     title: "Loading the library",
     ours: { script: "load", variant: "library" },
-    rivals: [{ title: "bare cdktf", scenario: { script: "load" }, rounds: 15, limits: { time: 1.15, memory: 1.15 } }],
+    rivals: [{ title: "bare cdktf", scenario: { script: "load" }, rounds: 41, limits: { time: 1.15, memory: 1.15 } }],
   },
   pools(1, 41, 6),
   pools(200, 9, 3),
@@ -90,7 +90,7 @@ export const COMPARISONS: readonly Comparison[] = [
     name: "impact",
     title: "impact on a 50 MB plan",
     ours: plan("impact"),
-    rivals: [{ title: "JSON.parse", scenario: plan("parse"), rounds: 11, limits: { time: 2, memory: 2 } }],
+    rivals: [{ title: "JSON.parse", scenario: plan("parse"), rounds: 21, limits: { time: 2, memory: 2 } }],
     prepare(): void {
       mkdirSync(folderOf(this.ours), { recursive: true });
       writePlan(join(folderOf(this.ours), "plan.json"), 50_000_000);

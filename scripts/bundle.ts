@@ -7,6 +7,8 @@ import { join, posix, resolve } from "node:path";
 const FOLDER = "bundles";
 const FIRST_USED = ["cluster/cluster", "cluster/taint", "nodepools/managed-node-pool"];
 const PLATFORMS = ["eks", "aks", "rosa", "cce"];
+/** Each of these takes only what it loads from its own top folder, so that nothing else loads it for a shared module. */
+const OWN_BUNDLES = { openshift: "openshift/review", impact: "impact/assess", rollouts: "impact/openshift/index" };
 const SHAPES = "generated/shapes";
 const OWN_REQUIRE = /\brequire\("(\.[^"]*)"\)/g;
 const LOADER = `const bundledExports = new Map();
@@ -72,6 +74,10 @@ function homesOfModules(lib: string): Map<string, string> {
     ["exports", exported] as const,
     ["pools", [...pools, ...shared]] as const,
     ...platforms,
+    ...Object.entries(OWN_BUNDLES).map(([name, entry]) => {
+      const folder = `${entry.split("/")[0]}/`;
+      return [name, loadedBy(lib, entry).filter((id) => id.startsWith(folder))] as const;
+    }),
   ];
   const homes = new Map<string, string>();
   for (const [name, ids] of bundles) {

@@ -31,8 +31,12 @@ export function withoutUnset<T>(value: T, andNull: boolean = false): T {
   if (typeof value !== "object" || isToken(value)) return value;
   if (Array.isArray(value)) return value.map((item: unknown) => withoutUnset(item ?? null, andNull)) as T;
   if (!isPlainObject(value)) return value;
-  const entries = Object.entries(value).filter(([, item]) => item !== undefined && !(andNull && item === null));
-  return Object.fromEntries(entries.map(([key, item]) => [key, withoutUnset(item, andNull)])) as T;
+  const copy: Data = { ...value };
+  for (const key of Object.keys(copy)) {
+    if (copy[key] === undefined || (andNull && copy[key] === null)) delete copy[key];
+    else copy[key] = withoutUnset(copy[key], andNull);
+  }
+  return copy as T;
 }
 
 /** Each scalar and each token in a value, keys included, with its path. */
@@ -52,7 +56,8 @@ export function* leavesOf(value: unknown, path: string = ""): Iterable<[path: st
 /** Whether a value is a token or has one anywhere in it, keys included. */
 export function holdsToken(value: unknown): boolean {
   if (isToken(value)) return true;
-  return (Array.isArray(value) || isPlainObject(value)) && Object.entries(value).flat().some(holdsToken);
+  if (Array.isArray(value)) return value.some(holdsToken);
+  return isPlainObject(value) && Object.keys(value).some((key) => isToken(key) || holdsToken(value[key]));
 }
 
 /** The tokens in a value, with their paths. */

@@ -69,10 +69,12 @@ export function fieldPath(parent: string, key: string): string {
 
 /** The keys and positions that a path is made of, each with the length of the path up to its end. */
 export function pathSteps(path: string): { key: string | number; end: number }[] {
-  return Array.from(path.matchAll(/\.?(\w+)|\[(\d+|"(?:[^"\\]|\\.)*")\]/g), (match) => ({
-    key: match[1] ?? (JSON.parse(match[2]) as string | number),
-    end: match.index + match[0].length,
-  }));
+  const step = /\.?(\w+)|\[(\d+|"(?:[^"\\]|\\.)*")\]/g;
+  const steps = [];
+  // Not `matchAll`, which takes several times as long, and a large plan has thousands of paths.
+  for (let match; (match = step.exec(path));)
+    steps.push({ key: match[1] ?? (JSON.parse(match[2]) as string | number), end: step.lastIndex });
+  return steps;
 }
 
 /** The path of a map's entry. */

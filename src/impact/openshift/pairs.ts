@@ -81,12 +81,12 @@ function versionOf(delivered: Delivered): Version[] {
 
 /** A copy in which a label with no value is empty. Dropped, it could leave a selector that seems to select nothing. */
 function withEmptyLabels(data: Data, isLabels: boolean = false, depth: number = 3): Data {
-  const entries = Object.entries(data).map(([key, value]) => {
-    if (isLabels) return [key, value === null ? "" : value];
-    const goesOn = isPlainObject(value) && depth > 0;
-    return [key, goesOn ? withEmptyLabels(value, LABEL_MAPS.includes(key), depth - 1) : value];
-  });
-  return Object.fromEntries(entries) as Data;
+  const copy = { ...data };
+  for (const [key, value] of Object.entries(data)) {
+    if (isLabels) copy[key] = value ?? "";
+    else if (isPlainObject(value) && depth > 0) copy[key] = withEmptyLabels(value, LABEL_MAPS.includes(key), depth - 1);
+  }
+  return copy;
 }
 
 /** Among twins, those that are equal belong together, and the rest pair up in order. */
